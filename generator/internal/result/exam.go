@@ -1,0 +1,19 @@
+package result
+
+import "html/template"
+
+// An Exam is what every page of one build shares. It does not change while
+// pages are made, so a compiled template treats all of it as constant text.
+type Exam struct {
+	Title    string
+	Board    string
+	Notice   string
+	Helpline string
+	Logo     template.URL // a data: address, or empty
+	BasePath string       // begins and ends with a slash
+	Trial    bool         // built with --limit
+
+	Lang string            // for the lang attribute
+	Dir  string            // "ltr" or "rtl"
+	Text map[string]string // the pages' own words in that language
+}
