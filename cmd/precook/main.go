@@ -1,0 +1,101 @@
+// Precook turns an exam's results file into a site that is ready for a
+// million visitors, and serves it. Run "precook --help" for the commands.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+)
+
+// Exit codes are a promise to scripts.
+const (
+	exitDone      = 0
+	exitFailed    = 1
+	exitWrongCall = 2
+)
+
+type commandLine struct {
+	Version kong.VersionFlag `help:"Print the version."`
+
+	Build buildCommands `embed:""`
+	Serve serveCommands `embed:""`
+	Host  hostCommands  `embed:""`
+}
+
+// A wrongCall is a mistake in the command line that only a command can see.
+type wrongCall struct{ error }
+
+// errReported is a failure that the command has explained already.
+var errReported = errors.New("already reported")
+
+func main() {
+	os.Exit(run(os.Args[1:]))
+}
+
+func run(args []string) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the program at once
+
+	parser := kong.Must(&commandLine{},
+		kong.Name("precook"),
+		kong.Description("Turn an exam's results file into one ready-made page for each candidate, and serve them."),
+		kong.Vars{"version": "precook " + version()},
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.BindTo(ctx, (*context.Context)(nil)),
+	)
+	if len(args) == 0 {
+		printOverview(parser)
+		return exitWrongCall
+	}
+	if args[0] == "help" {
+		args = append(args[1:], "--help")
+	}
+	call, err := parser.Parse(args)
+	if err != nil {
+		var failed *kong.ParseError
+		if errors.As(err, &failed) {
+			call = failed.Context
+		}
+		return exitCode(ctx, call, wrongCall{err})
+	}
+	return exitCode(ctx, call, call.Run())
+}
+
+func printOverview(parser *kong.Kong) {
+	parser.Stdout = os.Stderr
+	if call, err := kong.Trace(parser, nil); err == nil {
+		_ = call.PrintUsage(false)
+	}
+}
+
+// exitCode explains how a command ended.
+func exitCode(ctx context.Context, call *kong.Context, err error) int {
+	switch {
+	case err == nil:
+		return exitDone
+	case errors.As(err, new(wrongCall)):
+		help := "precook --help"
+		if call != nil && call.Selected() != nil {
+			help = "precook " + call.Selected().Name + " --help"
+		}
+		say("error: %v\n  see: %s", err, help)
+		return exitWrongCall
+	case ctx.Err() != nil && errors.Is(err, context.Canceled):
+		say("Stopped before the end.")
+	case !errors.Is(err, errReported):
+		say("error: %v", err)
+	}
+	return exitFailed
+}
+
+// say prints one message for the person at the keyboard.
+func say(format string, args ...any) {
+	fmt.Fprintln(os.Stderr, printable(fmt.Sprintf(format, args...)))
+}

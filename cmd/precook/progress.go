@@ -1,0 +1,73 @@
+package main
+
+import (
+	"os"
+	"sync"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+)
+
+const plainLineEvery = 2 * time.Second
+
+// A progress shows one step after another: as a bar on a terminal, and as a
+// plain line now and then anywhere else. The zero value is ready, and it may
+// be updated from many goroutines.
+type progress struct {
+	mu                sync.Mutex
+	step              string
+	bar               *progressbar.ProgressBar
+	started, lastLine time.Time
+}
+
+// update says that a step, such as "Writing", has done that many of its units,
+// such as "results". The total may be an estimate.
+func (p *progress) update(step, unit string, done, total int) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	total = max(total, done, 1)
+	if step != p.step {
+		p.begin(step, unit, total)
+	}
+	if p.bar != nil {
+		if total != p.bar.GetMax() {
+			p.bar.ChangeMax(total)
+		}
+		_ = p.bar.Set(done)
+	} else if done > 0 && time.Since(p.lastLine) >= plainLineEvery {
+		p.lastLine = time.Now()
+		rate := float64(done) / time.Since(p.started).Seconds()
+		say("%s: %s of %s %s, %s a second, %.0f s left", step, grouped(done), grouped(total), unit, grouped(int(rate)), float64(total-done)/rate)
+	}
+}
+
+func (p *progress) begin(step, unit string, total int) {
+	p.clear()
+	p.step, p.started, p.lastLine = step, time.Now(), time.Now()
+	if term.IsTerminal(int(os.Stderr.Fd())) {
+		p.bar = progressbar.NewOptions(total,
+			progressbar.OptionSetWriter(os.Stderr),
+			progressbar.OptionSetDescription(step),
+			progressbar.OptionSetItsString(unit),
+			progressbar.OptionShowIts(),
+			progressbar.OptionSetWidth(24),
+			progressbar.OptionThrottle(100*time.Millisecond),
+			progressbar.OptionClearOnFinish(),
+		)
+	}
+}
+
+// finish takes the bar away, so that a message can follow.
+func (p *progress) finish() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.clear()
+}
+
+func (p *progress) clear() {
+	if p.bar != nil {
+		_ = p.bar.Clear()
+	}
+	p.step, p.bar = "", nil
+}

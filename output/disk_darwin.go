@@ -1,0 +1,11 @@
+package output
+
+import "golang.org/x/sys/unix"
+
+func exchange(a, b string) error {
+	return unix.RenamexNp(a, b, unix.RENAME_SWAP)
+}
+
+func syncTree(string) error {
+	return unix.Sync()
+}

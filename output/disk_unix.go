@@ -1,0 +1,35 @@
+//go:build unix
+
+package output
+
+import (
+	"errors"
+	"os"
+
+	"golang.org/x/sys/unix"
+)
+
+func rename(from, to string) error {
+	return os.Rename(from, to)
+}
+
+func isDiskFull(err error) bool {
+	return errors.Is(err, unix.ENOSPC) || errors.Is(err, unix.EDQUOT)
+}
+
+func roomAt(folder string) (room, error) {
+	var stat unix.Statfs_t
+	if err := unix.Statfs(folder, &stat); err != nil {
+		return room{}, err
+	}
+	// A network file system gives its transfer size as the block.
+	r := room{bytes: int64(stat.Bavail) * int64(stat.Bsize), files: int64(stat.Ffree), block: min(int64(stat.Bsize), 16*usualBlock)}
+	// Some file systems keep no count, and say so with a total of zero.
+	if stat.Blocks == 0 {
+		r.bytes = noLimit
+	}
+	if stat.Files == 0 || r.files < 0 {
+		r.files = noLimit
+	}
+	return r, nil
+}

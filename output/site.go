@@ -1,0 +1,144 @@
+package output
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+)
+
+// ErrDamaged means that a site's bytes are not what was written.
+var ErrDamaged = errors.New("the site is damaged")
+
+// A Site is an open folder or zip. It may be read from many goroutines.
+type Site struct {
+	Manifest Manifest
+	store    storeReader
+}
+
+// A storeReader gets files from a folder or a zip, by slash-separated names.
+type storeReader interface {
+	// appendFile fails with fs.ErrNotExist when there is no such file.
+	appendFile(dst, name []byte) ([]byte, error)
+	// walk visits every file but the zip's index, in any order.
+	walk(visit func(name string) error) error
+	close() error
+}
+
+// Open opens the site at path, a folder or a zip.
+func Open(path string) (*Site, error) {
+	if workFolderOf(path).interrupted() {
+		if work, err := lockWork(path); err == nil {
+			work.unlock()
+		}
+	}
+	site, err := openSite(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, fmt.Errorf("%s: %w\n  check the name, or make the site with: precook build FILE -o %[1]s", path, fs.ErrNotExist)
+	case errors.Is(err, ErrNotSite), errors.Is(err, ErrDamaged):
+		return nil, fmt.Errorf("%s: %w\n  name the folder or zip that precook build made; copy or build it again if need be", path, err)
+	case err != nil:
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return site, nil
+}
+
+func openSite(path string) (*Site, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	site := &Site{}
+	switch {
+	case info.IsDir():
+		site.store, err = openFolder(path)
+	case info.Mode().IsRegular():
+		site.store, err = openZip(path)
+	default:
+		err = ErrNotSite
+	}
+	if err != nil {
+		return nil, err
+	}
+	text, err := site.store.appendFile(nil, []byte(manifestName))
+	if errors.Is(err, fs.ErrNotExist) {
+		err = fmt.Errorf("%w: it has no %s", ErrNotSite, manifestName)
+	} else if err == nil {
+		site.Manifest, err = parseManifest(text)
+	}
+	if err != nil {
+		site.Close()
+		return nil, err
+	}
+	return site, nil
+}
+
+// Close ends all use of the site.
+func (s *Site) Close() error {
+	return s.store.close()
+}
+
+// AppendGzip appends a result's stored bytes to dst. The address is a key, or
+// a token in a protected site. It fails with fs.ErrNotExist for an unknown one.
+func (s *Site) AppendGzip(dst []byte, kind Kind, address string) ([]byte, error) {
+	if !IsAddress(address) {
+		return dst, fs.ErrNotExist
+	}
+	return s.store.appendFile(dst, s.Manifest.appendStoredName(nil, kind, address))
+}
+
+// Result returns a result's inflated content, and fails as AppendGzip does.
+func (s *Site) Result(kind Kind, address string) ([]byte, error) {
+	stored, err := s.AppendGzip(nil, kind, address)
+	if err != nil {
+		return nil, err
+	}
+	content, err := Inflate(nil, stored)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %s: %v", ErrDamaged, s.Manifest.appendStoredName(nil, kind, address), err)
+	}
+	return content, nil
+}
+
+// File returns one of the files that Files lists.
+func (s *Site) File(name string) ([]byte, error) {
+	if !isPageFile(name) {
+		return nil, fs.ErrNotExist
+	}
+	return s.store.appendFile(nil, []byte(name))
+}
+
+// Files lists the public files that are not results, with the not-found and
+// holding pages, in sorted order.
+func (s *Site) Files() ([]string, error) {
+	var names []string
+	err := s.store.walk(func(name string) error {
+		if isPageFile(name) {
+			names = append(names, name)
+		}
+		return nil
+	})
+	slices.Sort(names)
+	return names, err
+}
+
+// Addresses lists every result, short addresses first and then by their
+// characters. It fails if the site has not as many as its manifest says.
+func (s *Site) Addresses() ([]string, error) {
+	var addresses []string
+	err := s.store.walk(func(name string) error {
+		if kind, address, ok := s.Manifest.parseStoredName(name); ok && kind == JSON {
+			addresses = append(addresses, strings.Clone(address))
+		}
+		return nil
+	})
+	if err == nil && len(addresses) != s.Manifest.Candidates {
+		err = fmt.Errorf("%w: it has %d of its %d results", ErrDamaged, len(addresses), s.Manifest.Candidates)
+	}
+	slices.SortFunc(addresses, func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) })
+	return addresses, err
+}

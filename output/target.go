@@ -1,0 +1,126 @@
+package output
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// A Target is the place of a site, claimed for one build.
+type Target struct {
+	name    string // as the user gave it
+	work    *workFolder
+	current *Manifest
+	store   storeWriter
+}
+
+// Claim takes the place of a site: a zip if path ends in ".zip", or else a
+// folder. It clears what an interrupted build left. It fails if another build
+// has the place, or if something other than a precook site is there.
+func Claim(path string) (*Target, error) {
+	if _, err := replaceable(path); err != nil {
+		return nil, err
+	}
+	work, err := lockWork(path)
+	if err != nil {
+		return nil, err
+	}
+	t := &Target{name: path, work: work}
+	if err = work.clear(); err == nil {
+		t.current, err = replaceable(path)
+	}
+	if err != nil {
+		work.unlock()
+		return nil, err
+	}
+	return t, nil
+}
+
+// Current describes the site that is there now. It is nil if there is none.
+func (t *Target) Current() *Manifest {
+	return t.current
+}
+
+// Create starts the new site, out of sight. It will have m.Candidates results
+// and at most otherFiles more files; Commit fills in the other counts.
+func (t *Target) Create(m Manifest, otherFiles int) (*Writer, error) {
+	var store storeWriter
+	var err error
+	if isZipPath(t.name) {
+		perResult := 2
+		if m.Layout == Flat {
+			perResult = 4
+		}
+		entries := m.Candidates*perResult + otherFiles + 2
+		store, err = newZipWriter(t.work.path(newEdition), t.work.path("directory"), entries, m.Built)
+	} else {
+		store, err = newFolderWriter(t.work.path(newEdition), m.Built)
+	}
+	if err != nil {
+		return nil, explainWrite(err)
+	}
+	t.store = store
+	return &Writer{target: t, store: store, manifest: m}, nil
+}
+
+func (t *Target) publish() error {
+	// A long build gives somebody time to put other files there.
+	if _, err := replaceable(t.name); err != nil {
+		return err
+	}
+	return t.work.swapIn(newEdition)
+}
+
+// Close removes unfinished work and outdated editions, and frees the place.
+func (t *Target) Close() error {
+	if t.store != nil {
+		t.store.close()
+	}
+	defer t.work.unlock()
+	return t.work.clear()
+}
+
+func isZipPath(path string) bool {
+	return strings.EqualFold(filepath.Ext(filepath.Clean(path)), ".zip")
+}
+
+// Files that an operating system drops into any folder that a person opens.
+var desktopFiles = []string{".DS_Store", "Thumbs.db", "desktop.ini"}
+
+// replaceable returns the manifest of the site at path, or nil where there is
+// nothing or an empty folder. Anything else must not be lost.
+func replaceable(path string) (*Manifest, error) {
+	info, err := os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	if info.IsDir() {
+		entries, err := os.ReadDir(path)
+		if err != nil || len(entries) == 0 {
+			return nil, err
+		}
+		for _, entry := range entries {
+			if name := entry.Name(); !isSiteEntry(name) && !slices.Contains(desktopFiles, name) {
+				return nil, notReplaced(fmt.Errorf("%s: %w: it holds %q", path, ErrNotSite, name))
+			}
+		}
+	}
+	site, err := openSite(path)
+	if errors.Is(err, ErrNotSite) || errors.Is(err, ErrDamaged) {
+		return nil, notReplaced(fmt.Errorf("%s: %w", path, err))
+	} else if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	defer site.Close()
+	return &site.Manifest, nil
+}
+
+func notReplaced(cause error) error {
+	return fmt.Errorf("%w\n  precook will not replace it; choose another name with -o, or move it away yourself", cause)
+}

@@ -1,0 +1,147 @@
+package output
+
+import (
+	"encoding/json"
+	"fmt"
+)
+
+// A Writer receives one build. Visitors see none of it until Commit returns
+// nil. Its methods are for one goroutine at a time; batches fill in parallel.
+type Writer struct {
+	target   *Target
+	store    storeWriter
+	manifest Manifest
+	total    tally
+}
+
+// A storeWriter puts files into a folder or a zip.
+type storeWriter interface {
+	newBatch() storeBatch
+	// finish makes everything written so far whole and durable.
+	finish() error
+	close()
+}
+
+// A storeBatch takes files from one goroutine. It keeps neither argument.
+type storeBatch interface {
+	add(name, content []byte) error
+	// flush is called for one batch at a time, and leaves it empty.
+	flush() error
+}
+
+type tally struct {
+	candidates, withheld, files int
+	all, ofWithheld             digest
+}
+
+// A Cooked is one form of one result.
+type Cooked struct{ Gzip, Plain []byte }
+
+// A Batch takes results from one goroutine.
+type Batch struct {
+	manifest *Manifest
+	store    storeBatch
+	tally    tally
+	name     []byte
+}
+
+// NewBatch returns an empty batch, which can be used again after each Flush.
+func (w *Writer) NewBatch() *Batch {
+	return &Batch{manifest: &w.manifest, store: w.store.newBatch()}
+}
+
+// Add takes one candidate's result. It keeps none of its arguments.
+func (b *Batch) Add(address string, html, json Cooked, withheld bool) error {
+	if !IsAddress(address) {
+		return fmt.Errorf("%q is not a key", address)
+	}
+	b.tally.candidates++
+	if withheld {
+		b.tally.withheld++
+		b.tally.ofWithheld.addResult(JSON, address, json.Gzip)
+	}
+	if err := b.add(HTML, address, html); err != nil {
+		return err
+	}
+	return b.add(JSON, address, json)
+}
+
+func (b *Batch) add(kind Kind, address string, page Cooked) error {
+	b.tally.all.addResult(kind, address, page.Gzip)
+	if b.manifest.Layout == Flat {
+		b.name = appendPublicName(b.name[:0], kind, address)
+		if err := b.put(page.Plain); err != nil {
+			return err
+		}
+	}
+	b.name = b.manifest.appendStoredName(b.name[:0], kind, address)
+	return b.put(page.Gzip)
+}
+
+// AddFile takes a file that is not a result, by its slash-separated name.
+func (b *Batch) AddFile(name string, content []byte) error {
+	if !isPageFile(name) {
+		return fmt.Errorf("a site cannot hold a file named %q", name)
+	}
+	b.tally.all.addFile(name, content)
+	b.name = append(b.name[:0], name...)
+	return b.put(content)
+}
+
+func (b *Batch) put(content []byte) error {
+	b.tally.files++
+	return explainWrite(b.store.add(b.name, content))
+}
+
+// Flush makes a batch part of the site. A zip keeps the order of the calls.
+func (w *Writer) Flush(b *Batch) error {
+	w.total.candidates += b.tally.candidates
+	w.total.withheld += b.tally.withheld
+	w.total.files += b.tally.files
+	w.total.all += b.tally.all
+	w.total.ofWithheld += b.tally.ofWithheld
+	b.tally = tally{}
+	return explainWrite(b.store.flush())
+}
+
+// Commit writes the manifest, syncs the site and swaps it in.
+func (w *Writer) Commit() (Manifest, error) {
+	m := w.manifest
+	if w.total.candidates != m.Candidates {
+		return m, fmt.Errorf("wrote %d of %d results", w.total.candidates, m.Candidates)
+	}
+	m.Generator, m.Format = generatorName, Format
+	m.Withheld, m.Files, m.Digest = w.total.withheld, w.total.files, w.total.all.String()
+	if m.Withheld > 0 {
+		m.WithheldDigest = w.total.ofWithheld.String()
+	}
+	if err := w.finish(&m); err != nil {
+		return m, explainWrite(err)
+	}
+	return m, w.target.publish()
+}
+
+func (w *Writer) finish(m *Manifest) error {
+	text, err := json.MarshalIndent(m, "", "  ")
+	if err != nil {
+		return err
+	}
+	last := w.store.newBatch()
+	if err := last.add([]byte(manifestName), append(text, '\n')); err != nil {
+		return err
+	}
+	if err := last.flush(); err != nil {
+		return err
+	}
+	return w.store.finish()
+}
+
+func explainWrite(err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case isDiskFull(err):
+		return fmt.Errorf("the disk filled up, and the site is as it was: %w\n  free some space, or build to another disk", err)
+	}
+	return fmt.Errorf("could not write the new site, and the site is as it was: %w", err)
+}
