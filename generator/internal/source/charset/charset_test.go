@@ -55,19 +55,22 @@ func TestDetectUnicode(t *testing.T) {
 
 func TestGuessGivesBackTheNames(t *testing.T) {
 	for codePage, samples := range map[int][]string{
-		1252: {"José Muñoz", "Hélène Lefèvre,François", "Jürgen Müller", "João Conceição", "Søren Åberg", "D’Souza", "ZOÉ N’GUESSAN", "Anu\u00a0K", "Niccolò"},
-		1250: {"Łukasz Wiśniewski,Małgorzata Dąbrowska", "Jiří Dvořák,Zdeněk Černý", "Ştefan Ţăranu,Mădălina", "Petrović,Kovačić"},
-		1251: {"Иванов Сергей,Петрова Анна", "ИВАНОВ СЕРГЕЙ,ПЕТРОВА АННА", "Олексій Ковальчук"},
-		1253: {"Γιώργος Παπαδόπουλος,Μαρία", "ΓΕΩΡΓΙΟΣ ΠΑΠΑΔΟΠΟΥΛΟΣ,ΜΑΡΙΑ ΝΙΚΟΛΑΟΥ"},
-		1254: {"Ayşe Yılmaz,İbrahim Doğan"},
-		1255: {"דוד כהן,שרה לוי,אברהם מזרחי"},
-		1256: {"محمد تجريبي", "فاطمة عبد الله,أحمد حسن"},
-		1257: {"Jānis Bērziņš,Līga Kalniņa"},
-		874:  {"สมชาย ใจดี,สุดา รักเรียน"},
-		932:  {"山田太郎,さとう はなこ"},
-		936:  {"王小明,张伟,李秀英,陈静"},
-		949:  {"김민준,이서연,박지훈"},
-		950:  {"王小明,張偉,李秀英,陳靜"},
+		1252:  {"José Muñoz", "Hélène Lefèvre,François", "Jürgen Müller", "João Conceição", "Søren Åberg", "D’Souza", "ZOÉ N’GUESSAN", "Anu\u00a0K", "Niccolò", strings.Repeat("Anu\u00a0,N’da – ", 50)},
+		1250:  {"Łukasz Wiśniewski,Małgorzata Dąbrowska", "Jiří Dvořák,Zdeněk Černý", "Ştefan Ţăranu,Mădălina", "Petrović,Kovačić"},
+		1251:  {"Иванов Сергей,Петрова Анна", "ИВАНОВ СЕРГЕЙ,ПЕТРОВА АННА", "Олексій Ковальчук"},
+		1253:  {"Γιώργος Παπαδόπουλος,Μαρία", "ΓΕΩΡΓΙΟΣ ΠΑΠΑΔΟΠΟΥΛΟΣ,ΜΑΡΙΑ ΝΙΚΟΛΑΟΥ"},
+		1254:  {"Ayşe Yılmaz,İbrahim Doğan"},
+		1255:  {"דוד כהן,שרה לוי,אברהם מזרחי"},
+		1256:  {"محمد تجريبي", "فاطمة عبد الله,أحمد حسن"},
+		1257:  {"Jānis Bērziņš,Līga Kalniņa"},
+		850:   {"Hélène Lefèvre,François"},
+		10000: {"Hélène Lefèvre,François"},
+		866:   {"Иванов Сергей,Петрова Анна"},
+		874:   {"สมชาย ใจดี,สุดา รักเรียน"},
+		932:   {"山田太郎,さとう はなこ"},
+		936:   {"王小明,张伟,李秀英,陈静"},
+		949:   {"김민준,이서연,박지훈"},
+		950:   {"王小明,張偉,李秀英,陳靜"},
 	} {
 		for _, names := range samples {
 			text := "No,Name\n1," + names + ",55\n"

@@ -27,7 +27,8 @@ var byteOrderMarks = []struct {
 }
 
 // Detect finds the encoding of text that starts with head, which may end in
-// the middle of a character. Plain ASCII counts as UTF-8.
+// the middle of a character. Plain ASCII counts as UTF-8, and so does UTF-8
+// with a few broken bytes: a code page would garble all the rest.
 func Detect(head []byte) Detection {
 	for _, bom := range byteOrderMarks {
 		if bytes.HasPrefix(head, []byte(bom.mark)) {
@@ -37,10 +38,27 @@ func Detect(head []byte) Detection {
 	if c, ok := unmarkedUTF16(head); ok {
 		return Detection{Charset: c}
 	}
-	if utf8.Valid(head[:wholeRunes(head)]) {
+	if mostlyUTF8(head[:wholeRunes(head)]) {
 		return Detection{Charset: UTF8}
 	}
 	return Detection{Charset: Guess(head), Guessed: true}
+}
+
+func mostlyUTF8(p []byte) bool {
+	if utf8.Valid(p) {
+		return true
+	}
+	lead := 0
+	for len(p) > 0 {
+		r, size := utf8.DecodeRune(p)
+		if size > 1 {
+			lead++
+		} else if r == utf8.RuneError {
+			lead--
+		}
+		p = p[size:]
+	}
+	return lead >= 0
 }
 
 // unmarkedUTF16 goes by the digits, separators and line ends that a table has

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/text/encoding/charmap"
 )
 
-// Guess picks the Windows code page in which sample reads most like words of
+// Guess picks the code page in which sample reads most like words of
 // some language. With nothing to go by, it is windows-1252.
 func Guess(sample []byte) Charset {
 	sample = telling(sample)
@@ -65,6 +65,8 @@ type alphabet struct {
 	letters  string
 }
 
+const cyrillic = "аоеинврлтскмдпуяіыгбйчьзшхюжцфэщєїъёјљњћђґџ"
+
 var alphabets = []alphabet{
 	{1252, true, "éèçàêëïôîâûùüœ"},                               // French
 	{1252, true, "íáéóñúü"},                                      // Spanish
@@ -81,7 +83,10 @@ var alphabets = []alphabet{
 	{1257, true, "ėšūžčąįųę"},                                    // Lithuanian
 	{1257, true, "āēīšņūļžķčģ"},                                  // Latvian
 	{1258, true, "\u0323\u0300\u0301êưôơ\u0309\u0303âđàáăíóúùé"}, // Vietnamese
-	{1251, false, "аоеинврлтскмдпуяіыгбйчьзшхюжцфэщєїъёјљњћђґџ"},
+	{850, true, "éèçáíóñüöäãàêëïô"},
+	{10000, true, "éèçáíóñüöäãàêëïô"},
+	{866, false, cyrillic},
+	{1251, false, cyrillic},
 	{1253, false, "αοιετνηςρσκπμλυάίόέδγωήύχθφώβξζψϊϋ"},
 	{1255, false, "יוהלארמבנתשדעםחכקןפסגטצזךףץ"},
 	{1256, false, "اليمدنرحوبعهسةتفقكجأىصشطخزإضغذثئآظءؤپکگچژے"},
@@ -109,8 +114,13 @@ func (a alphabet) letterCosts() map[rune]float64 {
 	letters := []rune(a.letters)
 	n := float64(len(letters))
 	costs := make(map[rune]float64, len(letters))
+	base := math.Log(max(n, 8) / 3)
+	if a.codePage == 850 || a.codePage == 10000 {
+		// DOS and Mac keep letters where Windows has its quotes and dashes.
+		base += punctuation
+	}
 	for rank, r := range letters {
-		costs[r] = math.Log(max(n, 8)/3) + 3*float64(rank)/max(n, 8)
+		costs[r] = base + 3*float64(rank)/max(n, 8)
 	}
 	return costs
 }
