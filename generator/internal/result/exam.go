@@ -15,5 +15,7 @@ type Exam struct {
 
 	Lang string            // for the lang attribute
 	Dir  string            // "ltr" or "rtl"
-	Text map[string]string // the pages' own words in that language
+	Text map[string]string // the pages' own words, for titles and attributes
+	// Words is Text for a page's body, where a second language is marked up.
+	Words map[string]template.HTML
 }

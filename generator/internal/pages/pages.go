@@ -1,0 +1,88 @@
+// Package pages makes what a student sees: the result template and the pages
+// around it, from the built-in files and a board's own. Start with [Load].
+package pages
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"precook/generator/check"
+	"precook/generator/internal/result"
+)
+
+const resultPage = "result.html"
+
+// Options are a board's choices. All may be empty.
+type Options struct {
+	TemplateDir string
+	Title       string // by default the language's "Examination results"
+	Board       string
+	Notice      string
+	Helpline    string
+	LogoFile    string
+	BasePath    string
+	Lang        string // "en" by default, or two as "ml,en"
+	StringsFile string
+	Trial       bool
+	Mirrors     []string // addresses of other copies of the site
+}
+
+// A Set is the pages of one build.
+type Set struct {
+	exam    *result.Exam
+	folder  folder
+	result  source
+	mirrors []string
+}
+
+// Load reads and checks a board's choices. A mistake is a *check.Problem.
+func Load(o Options) (*Set, error) {
+	folder, err := openFolder(o.TemplateDir)
+	if err != nil {
+		return nil, err
+	}
+	s := &Set{folder: folder, mirrors: o.Mirrors}
+	if s.exam, err = loadExam(o); err != nil {
+		return nil, err
+	}
+	if s.result, err = folder.page(resultPage); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+func loadExam(o Options) (*result.Exam, error) {
+	languages, err := loadLanguages(o.Lang, o.StringsFile)
+	if err != nil {
+		return nil, err
+	}
+	logo, err := loadLogo(o.LogoFile)
+	if err != nil {
+		return nil, err
+	}
+	text, words := sideBySide(languages)
+	return &result.Exam{
+		Title: cmp.Or(o.Title, text["title"]), Board: o.Board, Notice: o.Notice, Helpline: o.Helpline,
+		Logo: logo, BasePath: withSlashes(o.BasePath), Trial: o.Trial,
+		Lang: languages[0].tag, Dir: languages[0].dir, Text: text, Words: words,
+	}, nil
+}
+
+func withSlashes(path string) string {
+	if path = strings.Trim(path, "/"); path == "" {
+		return "/"
+	}
+	return "/" + path + "/"
+}
+
+// Exam returns what all pages share.
+func (s *Set) Exam() *result.Exam { return s.exam }
+
+// ResultTemplate returns the board's result template or the built-in one,
+// with its includes filled in, and the file to name in messages.
+func (s *Set) ResultTemplate() (file, text string) { return s.result.file, s.result.text }
+
+func problem(code, file, hint, format string, args ...any) *check.Problem {
+	return &check.Problem{Code: code, At: check.Place{File: file}, Text: fmt.Sprintf(format, args...), Hint: hint}
+}
