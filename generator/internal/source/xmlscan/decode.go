@@ -1,0 +1,51 @@
+package xmlscan
+
+import (
+	"bufio"
+	"bytes"
+	"io"
+	"regexp"
+
+	"precook/generator/internal/source/charset"
+)
+
+var declaredEncoding = regexp.MustCompile(`^\s*<\?xml[^>]*\sencoding\s*=\s*["']([^"']+)["']`)
+
+// Decode gives a document as UTF-8, going by its first bytes and its XML
+// declaration. An error of r comes again from the result's Read.
+func Decode(r io.Reader) io.Reader {
+	buffered := bufio.NewReader(r)
+	head, err := buffered.Peek(256)
+	r = buffered
+	if err != nil {
+		r = io.MultiReader(buffered, failingReader{err})
+	}
+	found := charset.Detect(head)
+	encoding := found.Charset
+	if encoding != charset.UTF16LE && encoding != charset.UTF16BE {
+		encoding = declared(head)
+	}
+	buffered.Discard(found.BOM)
+	if encoding == charset.UTF8 {
+		return r // the Scanner refuses bad bytes, which a decoder would hide
+	}
+	return encoding.NewDecoder().Reader(r)
+}
+
+// declared reads 8-bit text. Programs that build XML in a .NET string declare
+// UTF-16 and then save UTF-8.
+func declared(head []byte) charset.Charset {
+	match := declaredEncoding.FindSubmatch(head)
+	if match == nil || bytes.HasPrefix(bytes.ToLower(match[1]), []byte("utf")) {
+		return charset.UTF8
+	}
+	encoding, err := charset.ByName(string(match[1]))
+	if err != nil {
+		return charset.UTF8
+	}
+	return encoding
+}
+
+type failingReader struct{ err error }
+
+func (r failingReader) Read([]byte) (int, error) { return 0, r.err }
