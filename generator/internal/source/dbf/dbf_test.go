@@ -1,0 +1,11 @@
+package dbf
+
+import (
+	"testing"
+
+	"precook/generator/internal/source/sourcetest"
+)
+
+func TestPublicFiles(t *testing.T) {
+	sourcetest.Shared(t, Open, "dbf/")
+}
