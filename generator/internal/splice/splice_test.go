@@ -1,0 +1,161 @@
+package splice
+
+import (
+	"bytes"
+	"compress/gzip"
+	"io"
+	"math/rand/v2"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"precook/generator/internal/sharedtest"
+)
+
+// A script is a page's content: each item a Part or a string.
+type script []any
+
+func (s script) fill(p *Page) (want []byte) {
+	p.Reset()
+	for _, item := range s {
+		switch item := item.(type) {
+		case Part:
+			p.Put(item)
+			want = append(want, p.texts[item]...)
+		case string:
+			p.Text = append(p.Text, item...)
+			want = append(want, item...)
+		}
+	}
+	return want
+}
+
+func train(parts *Parts, samples ...script) *Encoder {
+	trainer, page := parts.NewTrainer(), parts.NewPage()
+	for _, sample := range samples {
+		sample.fill(page)
+		trainer.Add(page)
+	}
+	return trainer.Encoder()
+}
+
+// roundTrip returns the script's gzip, having checked that it is one member
+// that inflates to the script's text.
+func roundTrip(t *testing.T, e *Encoder, p *Page, s script) []byte {
+	t.Helper()
+	want := s.fill(p)
+	packed := e.Gzip(p)
+	source := bytes.NewReader(packed)
+	reader, err := gzip.NewReader(source)
+	if err != nil {
+		t.Fatal(err)
+	}
+	reader.Multistream(false)
+	got, err := io.ReadAll(reader)
+	if err != nil || source.Len() != 0 || !bytes.Equal(got, want) || !bytes.Equal(p.Text, want) {
+		t.Fatalf("inflated %d bytes of %d, with %d left over: %v", len(got), len(want), source.Len(), err)
+	}
+	return bytes.Clone(packed)
+}
+
+func noise(seed uint64, size int) string {
+	text := make([]byte, size)
+	random := rand.New(rand.NewPCG(seed, 0))
+	for i := range text {
+		text[i] = byte(random.Uint32())
+	}
+	return string(text)
+}
+
+func TestLinkFallsBackWhenItsSourceIsOutOfReach(t *testing.T) {
+	parts := NewParts()
+	shared := noise(1, 200)
+	source, user := parts.Add(shared+"source"), parts.Add("user"+shared)
+	encoder, page := train(parts, script{source, "value", user}), parts.NewPage()
+
+	linked := roundTrip(t, encoder, page, script{source, "value", user})
+	alone := roundTrip(t, encoder, page, script{source, "value"})
+	if extra := len(linked) - len(alone); extra > 20 {
+		t.Errorf("a part that repeats another took %d bytes", extra)
+	}
+	roundTrip(t, encoder, page, script{user})
+	roundTrip(t, encoder, page, script{user, source, user})
+	for gap := window - 220; gap <= window-200; gap++ {
+		roundTrip(t, encoder, page, script{source, strings.Repeat("v", gap), user})
+	}
+}
+
+func TestRepeatsAtTheEdgesOfLengthAndDistance(t *testing.T) {
+	for _, size := range []int{1, 3, 4, 257, 258, 259, 260, 261, 516, 517, minJump, window - 1, window, window + 1} {
+		parts := NewParts()
+		part, other := parts.Add(noise(2, size)), parts.Add("<other>")
+		encoder, page := train(parts, script{part, part}), parts.NewPage()
+		roundTrip(t, encoder, page, script{part, part, part})
+		roundTrip(t, encoder, page, script{part, "x", part, "x", other})
+		value := noise(3, size)
+		roundTrip(t, encoder, page, script{value, other, value, other})
+	}
+}
+
+func TestPageDoesNotDependOnThePagesBefore(t *testing.T) {
+	parts := NewParts()
+	row := parts.Add("<tr><td>")
+	first, second := script{row, "Physics", row, "Physics"}, script{row, "Physics", row, "Physi"}
+	used := parts.NewPage()
+	roundTrip(t, train(parts, first), used, first)
+	if !bytes.Equal(roundTrip(t, train(parts, first), used, second), roundTrip(t, train(parts, first), parts.NewPage(), second)) {
+		t.Error("a used page gave other bytes than a new one")
+	}
+}
+
+func TestGzipProgramAcceptsEveryKindOfTable(t *testing.T) {
+	program := sharedtest.Program(t, "gzip")
+	parts := NewParts()
+	text, binary := parts.Add(strings.Repeat("<p>words and words</p>", 40)), parts.Add(noise(4, 70_000))
+	scripts := []script{{}, {"a"}, {text}, {text, "value", text}, {binary, noise(5, 70_000), text, binary}}
+	var members, want []byte
+	for i := range scripts {
+		encoder, page := train(parts, scripts[:i]...), parts.NewPage()
+		for _, s := range scripts {
+			members = append(members, roundTrip(t, encoder, page, s)...)
+			want = append(want, page.Text...)
+		}
+	}
+	command := exec.Command(program, "-dc")
+	command.Stdin = bytes.NewReader(members)
+	if got, err := command.Output(); err != nil || !bytes.Equal(got, want) {
+		t.Fatalf("gzip wrote %d bytes of %d: %v", len(got), len(want), err)
+	}
+}
+
+// FuzzGzip splits texts into parts at "|". In a page, a byte below 16 is a
+// part, 16 is a value of nearly a window, and any other byte is itself.
+func FuzzGzip(f *testing.F) {
+	f.Add("", "", "")
+	f.Add("<html><b>|</b><b>|</b></html>", "\x00one\x01two\x02", "\x00Physics\x01Physics\x01Physics\x01\xff\x02")
+	f.Add("abcdabcd|abcdabce|ab", "\x00\x01", "\x01\x00\x10\x01\x02\x10\x00\x00\x00")
+	f.Add(strings.Repeat("long", 200)+"|glonglong", "\x00x\x01", "longlong\x01longlong\x00\x00")
+	f.Fuzz(func(t *testing.T, texts, sample, page string) {
+		parts := NewParts()
+		var names []Part
+		for _, text := range strings.SplitN(texts, "|", 16) {
+			names = append(names, parts.Add(text))
+		}
+		read := func(page string) (s script) {
+			for i := range min(len(page), 200) {
+				switch b := int(page[i]); {
+				case b < 16:
+					s = append(s, names[b%len(names)])
+				case b == 16:
+					s = append(s, strings.Repeat("v", window-20))
+				default:
+					s = append(s, page[i:i+1])
+				}
+			}
+			return s
+		}
+		encoder, reused := train(parts, read(sample)), parts.NewPage()
+		roundTrip(t, encoder, reused, read(sample))
+		roundTrip(t, encoder, reused, read(page))
+	})
+}

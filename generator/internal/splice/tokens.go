@@ -1,0 +1,142 @@
+package splice
+
+import (
+	"math"
+	"slices"
+)
+
+// A token is a stretch of a part: literals, or a match in this or another part.
+type token struct {
+	start, length int
+	source        Part // 0 for literals
+	from          int  // where in the source
+}
+
+// A corpus is all parts end to end, with the matches found in them.
+type corpus struct {
+	text   []byte
+	starts []int  // of each part, and then the end
+	owner  []Part // of each byte
+
+	// The options at text[i] are options[firstOption[i]:firstOption[i+1]].
+	options     []option
+	firstOption []int32
+}
+
+// An option is a match that is longer than every nearer one.
+type option struct{ from, length int32 }
+
+const (
+	hashBits = 15
+	maxChain = 96
+	// valueRoom is the part of the window left for the values between parts.
+	valueRoom = 2 << 10
+	// linkBits is what a match in another part must save to be worth the time
+	// that each page spends on its distance.
+	linkBits = 4
+)
+
+// newCorpus finds the matches. A part may copy from itself, and from earlier
+// parts that usually precede it.
+func newCorpus(texts []string, precedes func(source, part Part) bool) *corpus {
+	c := &corpus{}
+	for part, text := range texts {
+		c.starts = append(c.starts, len(c.text))
+		c.text = append(c.text, text...)
+		c.owner = append(c.owner, slices.Repeat([]Part{Part(part)}, len(text))...)
+	}
+	c.starts = append(c.starts, len(c.text))
+
+	// Chains hold positions plus one, so that zero ends them.
+	head, chain := make([]int32, 1<<hashBits), make([]int32, len(c.text))
+	c.firstOption = make([]int32, len(c.text)+1)
+	sources := sourceCache{precedes, make([]Part, len(texts)), make([]bool, len(texts))}
+	for i, part := range c.owner {
+		if i+minMatch <= c.starts[part+1] {
+			hash := (uint32(c.text[i]) | uint32(c.text[i+1])<<8 | uint32(c.text[i+2])<<16) * 0x9E3779B1 >> (32 - hashBits)
+			chain[i], head[hash] = head[hash], int32(i+1)
+			c.findOptions(i, chain, &sources)
+		}
+		c.firstOption[i+1] = int32(len(c.options))
+	}
+	return c
+}
+
+func (c *corpus) findOptions(at int, chain []int32, sources *sourceCache) {
+	part := c.owner[at]
+	wanted := c.text[at:min(at+maxMatch, c.starts[part+1])]
+	best := minMatch - 1
+	from := int(chain[at]) - 1
+	for tries := maxChain; tries > 0 && from >= 0 && at-from <= window && best < len(wanted); tries-- {
+		if c.text[from+best] == wanted[best] {
+			source := c.owner[from]
+			if source == part || at-from <= window-valueRoom && sources.allowed(source, part) {
+				if length := commonPrefix(c.text[from:c.starts[source+1]], wanted); length > best {
+					best = length
+					c.options = append(c.options, option{int32(from), int32(length)})
+				}
+			}
+		}
+		from = int(chain[from]) - 1
+	}
+}
+
+// A sourceCache keeps the answers of precedes for the part in hand.
+type sourceCache struct {
+	precedes func(source, part Part) bool
+	askedFor []Part
+	answer   []bool
+}
+
+func (s *sourceCache) allowed(source, part Part) bool {
+	if s.askedFor[source] != part {
+		s.askedFor[source], s.answer[source] = part, s.precedes(source, part)
+	}
+	return s.answer[source]
+}
+
+func (c *corpus) textOf(part Part) []byte { return c.text[c.starts[part]:c.starts[part+1]] }
+
+// tokenise returns the cheapest way to write a part at the table's prices: the
+// shortest path from its first byte to its last.
+func (c *corpus) tokenise(part Part, prices *table) []token {
+	type arrival struct{ bits, length, from int32 } // from is -1 for a literal
+	start, text := c.starts[part], c.textOf(part)
+	best := slices.Repeat([]arrival{{bits: math.MaxInt32}}, len(text)+1)
+	best[0].bits = 0
+	try := func(at int, a arrival) {
+		if a.bits < best[at+int(a.length)].bits {
+			best[at+int(a.length)] = a
+		}
+	}
+	for i, b := range text {
+		try(i, arrival{best[i].bits + int32(prices.literal[b].width()), 1, -1})
+		length := int32(minMatch)
+		for _, o := range c.options[c.firstOption[start+i]:c.firstOption[start+i+1]] {
+			bits := best[i].bits + int32(prices.distanceCode(start+i-int(o.from)).width())
+			if c.owner[o.from] != part {
+				bits += linkBits
+			}
+			for ; length <= o.length; length++ {
+				try(i, arrival{bits + int32(prices.length[length].width()), length, o.from})
+			}
+		}
+	}
+
+	var tokens []token
+	for end := len(text); end > 0; {
+		a := best[end]
+		end -= int(a.length)
+		switch last := len(tokens) - 1; {
+		case a.from >= 0:
+			source := c.owner[a.from]
+			tokens = append(tokens, token{end, int(a.length), source, int(a.from) - c.starts[source]})
+		case last >= 0 && tokens[last].source == 0:
+			tokens[last].start, tokens[last].length = end, tokens[last].length+1
+		default:
+			tokens = append(tokens, token{start: end, length: 1})
+		}
+	}
+	slices.Reverse(tokens)
+	return tokens
+}
