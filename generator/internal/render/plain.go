@@ -3,6 +3,7 @@ package render
 import (
 	"bytes"
 	"encoding/json"
+	"strings"
 
 	"github.com/klauspost/compress/gzip"
 
@@ -11,29 +12,30 @@ import (
 
 const plainLevel = 6
 
-// A plainWorker is the plain path: the fallback, and the reference that the
-// tuned path must equal.
-type plainWorker struct{ html, json plainFormat }
+// A plainFormat writes and compresses one kind of file on the plain path.
+type plainFormat struct {
+	write        func(*bytes.Buffer, *result.Candidate) error
+	text, packed bytes.Buffer
+	compressor   *gzip.Writer // made at first use, since it is large
+}
 
-func newPlainWorker(t *Template) *plainWorker {
+func newPlainHTML(t *Template) *plainFormat {
 	page := result.NewPage(t.exam, t.fields)
-	var w plainWorker
-	w.html.write = func(out *bytes.Buffer, c *result.Candidate) error {
+	return &plainFormat{write: func(out *bytes.Buffer, c *result.Candidate) error {
 		page.Candidate = *c
 		err := t.html.Execute(out, page)
 		page.Candidate = result.Candidate{}
 		if err != nil {
-			problem := explain(t.file, err)
+			problem := t.source.explain(err)
+			problem.Number = strings.Clone(c.Number)
 			problem.Text += ", for register number " + c.Number
 			return problem
 		}
 		return nil
-	}
-	w.json.write = writeJSON
-	return &w
+	}}
 }
 
-func writeJSON(out *bytes.Buffer, c *result.Candidate) error {
+func writePlainJSON(out *bytes.Buffer, c *result.Candidate) error {
 	encoder := json.NewEncoder(out)
 	encoder.SetEscapeHTML(false)
 	if err := encoder.Encode(c); err != nil {
@@ -43,16 +45,14 @@ func writeJSON(out *bytes.Buffer, c *result.Candidate) error {
 	return nil
 }
 
-// A plainFormat writes and compresses one kind of file.
-type plainFormat struct {
-	write        func(*bytes.Buffer, *result.Candidate) error
-	text, packed bytes.Buffer
-	compressor   *gzip.Writer // made at first use, since it is large
+func (f *plainFormat) render(c *result.Candidate) ([]byte, error) {
+	f.text.Reset()
+	err := f.write(&f.text, c)
+	return f.text.Bytes(), err
 }
 
 func (f *plainFormat) gzipped(c *result.Candidate) (packed, plain []byte, err error) {
-	f.text.Reset()
-	if err := f.write(&f.text, c); err != nil {
+	if plain, err = f.render(c); err != nil {
 		return nil, nil, err
 	}
 	if f.compressor == nil {
@@ -62,11 +62,11 @@ func (f *plainFormat) gzipped(c *result.Candidate) (packed, plain []byte, err er
 	}
 	f.packed.Reset()
 	f.compressor.Reset(&f.packed)
-	if _, err := f.compressor.Write(f.text.Bytes()); err != nil {
+	if _, err := f.compressor.Write(plain); err != nil {
 		return nil, nil, err
 	}
 	if err := f.compressor.Close(); err != nil {
 		return nil, nil, err
 	}
-	return f.packed.Bytes(), f.text.Bytes(), nil
+	return f.packed.Bytes(), plain, nil
 }

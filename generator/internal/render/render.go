@@ -1,83 +1,129 @@
 // Package render turns a candidate into its HTML page and its JSON, both
 // gzipped. Start with [Parse].
+//
+// The tuned path compiles the template to a small program and gzips with
+// package splice. The plain path is html/template, encoding/json and an
+// ordinary compressor. It takes what the compiler cannot, and is the
+// reference: both paths inflate to the same bytes.
 package render
 
 import (
 	"bytes"
+	"errors"
 	"html/template"
+	"reflect"
 
 	"precook/generator/check"
 	"precook/generator/internal/result"
+	"precook/generator/internal/splice"
 )
 
 // A Template is a checked result template.
 type Template struct {
-	file   string
+	source source
 	html   *template.Template
 	exam   *result.Exam
 	fields result.Fields
+
+	program *program // nil on the plain path
+	slow    *check.Problem
+
+	warn    func(check.Problem)
+	columns []columnUse
 }
 
-// Parse checks the result template. A mistake is a *check.Problem.
+// Parse checks the result template, in every branch. A mistake is a
+// *check.Problem. The exam and the fields must not change afterwards.
 func Parse(file, text string, exam *result.Exam, fields result.Fields, warn func(check.Problem)) (*Template, error) {
-	html, err := parseHTML(file, text)
+	src := newSource(file, text)
+	html, found, err := src.load(result.NewPage(exam, fields))
 	if err != nil {
 		return nil, err
 	}
-	return &Template{file: file, html: html, exam: exam, fields: fields}, nil
+	if warn == nil {
+		warn = func(check.Problem) {}
+	}
+	for _, warning := range found.warnings {
+		warn(warning)
+	}
+	t := &Template{source: src, html: html, exam: exam, fields: fields, warn: warn, columns: found.columns}
+	if tuned {
+		t.program, t.slow = compile(src, reflect.ValueOf(exam), fields)
+	}
+	return t, nil
 }
 
 // Slow says which line keeps the template off the tuned path, or is nil.
-func (t *Template) Slow() *check.Problem { return nil }
+func (t *Template) Slow() *check.Problem { return t.slow }
 
 // A Renderer is what all workers share. It never changes.
-type Renderer struct{ template *Template }
+type Renderer struct {
+	template   *Template
+	html, json *tunedFormat // nil on the plain path
+}
 
-// Prepare fixes the Huffman tables from some typical candidates.
+// Prepare fixes the Huffman tables from typical candidates, of which a few
+// hundred are plenty. It warns of a .Field that names no column and none of
+// their subjects.
 func (t *Template) Prepare(samples []result.Candidate) (*Renderer, error) {
-	return &Renderer{t}, nil
+	if len(samples) == 0 {
+		return nil, errors.New("prepare the template: no sample candidates")
+	}
+	t.warnOfUnknownColumns(samples)
+	r := &Renderer{template: t}
+	if tuned {
+		r.json = newJSONFormat()
+		r.json.train(samples)
+	}
+	if t.program != nil {
+		r.html = &tunedFormat{parts: t.program.parts, newWriter: t.program.newWriter}
+		if r.html.train(samples) {
+			return r, nil
+		}
+	}
+	plain := newPlainHTML(t)
+	for i := range samples {
+		if _, err := plain.render(&samples[i]); err != nil {
+			return nil, err
+		}
+	}
+	return r, nil
 }
 
-// A Worker renders for one goroutine. What a method returns is valid until
-// the next call of that method.
-type Worker struct{ plain *plainWorker }
-
-// NewWorker returns a worker with buffers of its own.
-func (r *Renderer) NewWorker() *Worker { return &Worker{newPlainWorker(r.template)} }
-
-// HTML returns the candidate's page.
-func (w *Worker) HTML(c *result.Candidate) (gzip, plain []byte, err error) {
-	return w.plain.html.gzipped(c)
+// A tunedFormat is one kind of file on the tuned path.
+type tunedFormat struct {
+	parts     *splice.Parts
+	newWriter func() pageWriter
+	encoder   *splice.Encoder
 }
 
-// JSON returns the candidate's result for programs.
-func (w *Worker) JSON(c *result.Candidate) (gzip, plain []byte, err error) {
-	return w.plain.json.gzipped(c)
+// A pageWriter appends a candidate to a page, or reports that it cannot. It
+// serves one goroutine.
+type pageWriter func(*splice.Page, *result.Candidate) bool
+
+// train makes the encoder, and reports whether every sample could be written.
+func (f *tunedFormat) train(samples []result.Candidate) bool {
+	trainer, page, write := f.parts.NewTrainer(), f.parts.NewPage(), f.newWriter()
+	all := true
+	for i := range samples {
+		page.Reset()
+		all = write(page, &samples[i]) && all
+		trainer.Add(page)
+	}
+	f.encoder = trainer.Encoder()
+	return all
 }
 
-// Compare fails unless HTML and JSON inflate to what the plain path writes.
-func (w *Worker) Compare(c *result.Candidate) error {
-	_, _, err := w.HTML(c)
-	return err
-}
-
-// Page renders any other page, once.
+// Page renders any other page, once. A mistake is a *check.Problem.
 func Page(file, text string, data any) ([]byte, error) {
-	html, err := parseHTML(file, text)
+	src := newSource(file, text)
+	html, _, err := src.load(data)
 	if err != nil {
 		return nil, err
 	}
 	var page bytes.Buffer
 	if err := html.Execute(&page, data); err != nil {
-		return nil, explain(file, err)
+		return nil, src.explain(err)
 	}
 	return page.Bytes(), nil
-}
-
-func parseHTML(file, text string) (*template.Template, error) {
-	html, err := template.New(rootName).Parse(text)
-	if err != nil {
-		return nil, explain(file, err)
-	}
-	return html, nil
 }

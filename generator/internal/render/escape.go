@@ -1,0 +1,145 @@
+package render
+
+import (
+	"html/template"
+	"slices"
+	"strings"
+	"text/template/parse"
+	"unicode/utf8"
+)
+
+// An escaper is one chain of html/template's own escaping functions.
+//
+// The common ones replace each byte by itself. What they make of every byte is
+// asked once, so no rule of escaping is written down a second time here.
+type escaper struct {
+	real    *template.Template // runs the chain on its data
+	class   [256]byteClass
+	replace [256]string
+	empty   string
+}
+
+type byteClass uint8
+
+const (
+	replaced  byteClass = 1 << iota
+	sensitive           // depends on its neighbours: the real chain must see the value
+)
+
+// bytewise lists the escaping functions that take each byte by itself, with
+// the bytes for which that is not so.
+var bytewise = map[string]func(byte) bool{
+	"html":                          noByte,
+	"urlquery":                      noByte,
+	"_html_template_htmlescaper":    noByte,
+	"_html_template_attrescaper":    noByte,
+	"_html_template_rcdataescaper":  noByte,
+	"_html_template_urlescaper":     noByte,
+	"_html_template_urlfilter":      func(b byte) bool { return b == ':' },
+	"_html_template_urlnormalizer":  func(b byte) bool { return b == '%' },
+	"_html_template_nospaceescaper": notASCII,
+	"_html_template_jsstrescaper":   notASCII,
+}
+
+func noByte(byte) bool     { return false }
+func notASCII(b byte) bool { return b >= utf8.RuneSelf }
+
+// splitEscapers parts an escaped pipeline into what its author wrote and the
+// names of the escaping functions that end it.
+func splitEscapers(commands []*parse.CommandNode) (written []*parse.CommandNode, chain []string) {
+	for len(commands) > 1 {
+		last := commands[len(commands)-1]
+		name, ok := last.Args[0].(*parse.IdentifierNode)
+		if !ok || len(last.Args) > 1 || bytewise[name.Ident] == nil && !strings.HasPrefix(name.Ident, "_html_template_") {
+			break
+		}
+		commands, chain = commands[:len(commands)-1], slices.Insert(chain, 0, name.Ident)
+	}
+	return commands, chain
+}
+
+// newEscaper reaches the unexported functions through a template that has been
+// escaped, and so knows them, by putting the chain in its one pipeline.
+func newEscaper(chain []string) (*escaper, error) {
+	real, err := template.New(rootName).Parse("{{.}}")
+	if err != nil {
+		return nil, err
+	}
+	if err := escape(real); err != nil {
+		return nil, err
+	}
+	pipe := real.Tree.Root.Nodes[0].(*parse.ActionNode).Pipe
+	pipe.Cmds = pipe.Cmds[:1]
+	for _, name := range chain {
+		pipe.Cmds = append(pipe.Cmds, &parse.CommandNode{NodeType: parse.NodeCommand, Args: []parse.Node{parse.NewIdentifier(name)}})
+	}
+
+	e := &escaper{real: real}
+	if e.empty, err = e.run(""); err != nil {
+		return nil, err
+	}
+	for b := range e.class {
+		if slices.ContainsFunc(chain, func(name string) bool { return bytewise[name] == nil || bytewise[name](byte(b)) }) {
+			e.class[b] = sensitive
+			continue
+		}
+		text := string([]byte{byte(b)})
+		if e.replace[b], err = e.run(text); err != nil {
+			return nil, err
+		}
+		if e.replace[b] != text {
+			e.class[b] = replaced
+		}
+	}
+	return e, nil
+}
+
+// run escapes any value with the real chain.
+func (e *escaper) run(value any) (string, error) {
+	var out strings.Builder
+	err := e.real.Execute(&out, value)
+	return out.String(), err
+}
+
+// append adds the escaped text to out.
+func (e *escaper) append(m *machine, out []byte, text string) []byte {
+	start := len(out)
+	out, found := appendClassified(out, text, &e.class)
+	switch {
+	case text == "":
+		return append(out, e.empty...)
+	case found == 0:
+		return out
+	case found&sensitive != 0:
+		return e.appendAny(m, out[:start], text)
+	}
+	out = out[:start]
+	for _, b := range []byte(text) {
+		if e.class[b] == 0 {
+			out = append(out, b)
+		} else {
+			out = append(out, e.replace[b]...)
+		}
+	}
+	return out
+}
+
+func (e *escaper) appendAny(m *machine, out []byte, value any) []byte {
+	escaped, err := e.run(value)
+	m.failed = m.failed || err != nil
+	return append(out, escaped...)
+}
+
+// appendClassified appends text as it is, and returns the classes of its bytes.
+// Values are short and seldom need escaping, so one pass does both.
+func appendClassified(out []byte, text string, class *[256]byteClass) (_ []byte, found byteClass) {
+	start := len(out)
+	out = slices.Grow(out, len(text))[:start+len(text)]
+	added := out[start:][:len(text)]
+	for i := range added {
+		b := text[i]
+		added[i] = b
+		found |= class[b]
+	}
+	return out, found
+}

@@ -1,0 +1,5 @@
+//go:build !reference
+
+package render
+
+const tuned = true
