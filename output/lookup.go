@@ -2,11 +2,27 @@ package output
 
 import "strings"
 
-// Address turns what a student typed into the address of their result.
+// Address turns what a student typed into the address of their result: the
+// key, or in a protected site the token. It is empty when the number, or a
+// secret that the site needs, cannot be anybody's.
 func (m *Manifest) Address(number, secret string) string {
-	key := Key(number)
-	if missing := m.NumberWidth - len(key); missing > 0 && key != "" && strings.Trim(key, "0123456789") == "" {
-		key = strings.Repeat("0", missing) + key
+	var keyRoom, secretRoom [64]byte
+	key := m.padded(AppendKey(keyRoom[:0], []byte(number)))
+	if m.Protection == nil {
+		return string(key)
 	}
-	return key
+	normal := m.Protection.Secret.appendNormal(secretRoom[:0], secret)
+	if len(key) == 0 || len(normal) == 0 {
+		return ""
+	}
+	return token(m.Protection.ExamID, key, normal)
+}
+
+// padded puts back the leading zeros that a student left out.
+func (m *Manifest) padded(key []byte) []byte {
+	missing := m.NumberWidth - len(key)
+	if missing <= 0 || len(key) == 0 || strings.Trim(string(key), "0123456789") != "" {
+		return key
+	}
+	return append([]byte(strings.Repeat("0", missing)), key...)
 }
