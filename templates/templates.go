@@ -7,7 +7,7 @@ import (
 	"io/fs"
 )
 
-//go:embed *.html lang parts style
+//go:embed *.html icon.svg lang parts script style
 var files embed.FS
 
 // FS returns the built-in files. A template folder has the same layout.

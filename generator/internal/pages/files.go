@@ -1,10 +1,14 @@
 package pages
 
 import (
+	"cmp"
+	"encoding/json"
+
 	"precook/generator/internal/render"
-	"precook/generator/internal/result"
 	"precook/output"
 )
+
+const themeColour = "#113366" // as in style/base.css
 
 // A Site is what the pages need to know of a build.
 type Site struct {
@@ -23,15 +27,51 @@ type File struct {
 func (s *Set) Files(site Site) ([]File, error) {
 	var files []File
 	for _, name := range []string{"index.html", output.NotFoundPage, output.HoldingPage} {
-		src, err := s.folder.page(name)
-		if err != nil {
-			return nil, err
-		}
-		content, err := render.Page(src.file, src.text, struct{ Exam *result.Exam }{s.exam})
+		content, err := s.Render(name, site, nil)
 		if err != nil {
 			return nil, err
 		}
 		files = append(files, File{name, content})
 	}
-	return files, nil
+	app, err := s.appFiles(site)
+	if err != nil {
+		return nil, err
+	}
+	static, err := s.folder.staticFiles()
+	if err != nil {
+		return nil, err
+	}
+	return append(append(files, app...), static...), nil
+}
+
+// Render makes the page of that name, the board's or the built-in one. The
+// template sees a [view], with data as .Data. It may be called concurrently.
+func (s *Set) Render(name string, site Site, data any) ([]byte, error) {
+	src, err := s.folder.page(name)
+	if err != nil {
+		return nil, err
+	}
+	v := s.view(site)
+	v.Data, v.NotFound = data, name == output.NotFoundPage
+	return render.Page(src.file, src.text, v)
+}
+
+// appFiles are what lets the look-up page be installed and open offline.
+func (s *Set) appFiles(site Site) ([]File, error) {
+	worker, err := s.view(site).Script("sw")
+	if err != nil {
+		return nil, err
+	}
+	icon, err := s.folder.read("icon.svg")
+	if err != nil {
+		return nil, err
+	}
+	e := s.exam
+	manifest, err := json.Marshal(map[string]any{
+		"name": e.Title, "description": cmp.Or(e.Board, e.Title), "lang": e.Lang, "dir": e.Dir,
+		"start_url": e.BasePath, "scope": e.BasePath, "display": "standalone",
+		"theme_color": themeColour, "background_color": themeColour,
+		"icons": []map[string]string{{"src": "icon.svg", "sizes": "any", "type": "image/svg+xml", "purpose": "any maskable"}},
+	})
+	return []File{{"sw.js", []byte(worker)}, {"app.webmanifest", manifest}, {"icon.svg", []byte(icon.text)}}, err
 }

@@ -8,11 +8,11 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/tdewolff/minify/v2/css"
-	"github.com/tdewolff/minify/v2/js"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -52,7 +52,16 @@ func openFolder(dir string) (folder, error) {
 	if !info.IsDir() {
 		return "", problem("template", dir, hint, "this is a file, not a template folder")
 	}
+	entries, _ := os.ReadDir(dir)
+	if !slices.ContainsFunc(entries, isTemplateEntry) {
+		return "", problem("template", dir, hint, "nothing in this folder has the name of a page, such as result.html or index.html")
+	}
 	return folder(dir), nil
+}
+
+func isTemplateEntry(entry fs.DirEntry) bool {
+	_, err := fs.Stat(templates.FS(), entry.Name())
+	return err == nil || entry.Name() == staticFolder
 }
 
 // read returns the board's file of that name, or else the built-in one. The
@@ -107,16 +116,14 @@ func (f folder) expand(name string, depth int) (source, error) {
 	return src, nil
 }
 
-// shrink minifies styles, scripts and built-in markup. In built-in markup a
+// shrink minifies styles and built-in markup. In built-in markup a
 // line break never stands for a space.
 func shrink(name string, src source) (string, error) {
 	var small strings.Builder
 	var err error
-	switch ext := path.Ext(name); {
-	case ext == ".css":
+	switch {
+	case path.Ext(name) == ".css":
 		err = css.Minify(nil, &small, strings.NewReader(src.text), nil)
-	case ext == ".js":
-		err = (&js.Minifier{Version: 2017}).Minify(nil, &small, strings.NewReader(src.text), nil)
 	case src.own:
 		return src.text, nil
 	default:

@@ -10,6 +10,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
 	bcp47 "golang.org/x/text/language"
@@ -17,7 +18,10 @@ import (
 	"precook/templates"
 )
 
-const defaultLanguage = "en"
+const (
+	defaultLanguage = "en"
+	maxOneLine      = 28 // characters of two languages that share a line
+)
 
 var rightToLeftScripts = []string{"Adlm", "Arab", "Hebr", "Nkoo", "Rohg", "Syrc", "Thaa"}
 
@@ -140,8 +144,12 @@ func sideBySide(languages []language) (map[string]string, map[string]template.HT
 	for name, plain := range first.text {
 		markup := html.EscapeString(plain)
 		if second := last.text[name]; second != plain {
+			between := " / "
+			if utf8.RuneCountInString(plain+second) > maxOneLine {
+				between = "<br>"
+			}
 			plain += " / " + second
-			markup += fmt.Sprintf(` / <bdi lang="%s">%s</bdi>`, last.tag, html.EscapeString(second))
+			markup += fmt.Sprintf(`%s<bdi lang="%s">%s</bdi>`, between, last.tag, html.EscapeString(second))
 		}
 		text[name], words[name] = plain, template.HTML(markup)
 	}

@@ -5,6 +5,7 @@ package pages
 import (
 	"cmp"
 	"fmt"
+	"net/url"
 	"strings"
 
 	"precook/generator/check"
@@ -42,7 +43,10 @@ func Load(o Options) (*Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Set{folder: folder, mirrors: o.Mirrors}
+	s := &Set{folder: folder}
+	if s.mirrors, err = mirrorBases(o.Mirrors); err != nil {
+		return nil, err
+	}
 	if s.exam, err = loadExam(o); err != nil {
 		return nil, err
 	}
@@ -67,6 +71,20 @@ func loadExam(o Options) (*result.Exam, error) {
 		Logo: logo, BasePath: withSlashes(o.BasePath), Trial: o.Trial,
 		Lang: languages[0].tag, Dir: languages[0].dir, Text: text, Words: words,
 	}, nil
+}
+
+// mirrorBases ends each mirror's address with a slash.
+func mirrorBases(mirrors []string) ([]string, error) {
+	bases := make([]string, len(mirrors))
+	for i, mirror := range mirrors {
+		u, err := url.Parse(strings.TrimSuffix(strings.TrimSpace(mirror), "index.html"))
+		if err != nil || u.Scheme != "https" && u.Scheme != "http" || u.Host == "" || u.User != nil || u.RawQuery+u.Fragment != "" {
+			return nil, problem("mirror", "", "give the address of its look-up page, as in https://results2.example.org/",
+				"the mirror %q is not the address of a site", mirror)
+		}
+		bases[i] = u.Scheme + "://" + u.Host + withSlashes(u.EscapedPath())
+	}
+	return bases, nil
 }
 
 func withSlashes(path string) string {

@@ -1,0 +1,92 @@
+// @ts-check
+// Fetching a result page, and telling what came back.
+
+/**
+ * @typedef {object} Query
+ * @property {string} number
+ * @property {string} address empty when only the server can work it out
+ * @property {string} [secret]
+ *
+ * @typedef {object} Answer
+ * @property {"found"|"missing"|"held"|"limited"|"failed"|"insecure"} state
+ * @property {string} html
+ * @property {string} url
+ */
+
+/**
+ * Asks this site, then each mirror. Any answer is final: a mirror must not
+ * show what the site before it holds back.
+ * @param {Query} query
+ * @returns {Promise<Answer>}
+ */
+async function ask(query) {
+  const bases = query.address ? [site.base, ...site.mirrors] : [site.base];
+  for (const [index, base] of bases.entries()) {
+    const stop = new AbortController();
+    const timer = setTimeout(() => stop.abort(), index < bases.length - 1 ? 6000 : 20000);
+    try {
+      const answer = await askOne(base, query, stop.signal);
+      if (answer.state != "failed") return answer;
+    } catch (_) {
+      // No connection: try the next.
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+  return { state: "failed", html: "", url: "" };
+}
+
+/**
+ * @param {string} base
+ * @param {Query} query
+ * @param {AbortSignal} signal
+ * @returns {Promise<Answer>}
+ */
+async function askOne(base, query, signal) {
+  const { number, address, secret = "" } = query;
+  // "no-cache" asks the server even about a fresh copy, to see a hold or a correction.
+  const response = await (address
+    ? fetch(`${base}r/${address}.html`, { signal, cache: "no-cache" })
+    : fetch(base + "lookup", { signal, cache: "no-cache", method: "POST", body: new URLSearchParams({ number, secret }) }));
+  const html = await response.text();
+  return { state: await stateOf(response, parse(html), query, signal), html, url: response.url };
+}
+
+/**
+ * @param {Response} response
+ * @param {Document} page
+ * @param {Query} query
+ * @param {AbortSignal} signal
+ * @returns {Promise<Answer["state"]>}
+ */
+async function stateOf(response, page, query, signal) {
+  const { status, headers } = response;
+  // A board's own holding page may lack the hour; an overloaded proxy's 503 lacks no-store.
+  const hold = status == 503 && headers.get("Cache-Control") == "no-store";
+  if (hold || page.querySelector("time#opens")) return "held";
+  if (status == 429) return "limited";
+  if (!query.address && !response.redirected && status < 502) return "insecure";
+  // A bucket answers 403 for a missing file, and some hosts 200 with another page.
+  if ([403, 404, 410].includes(status)) return "missing";
+  if (status != 200) return "failed";
+  return (await isResult(page, response.url, paddedKey(query.number, site.width), signal)) ? "found" : "missing";
+}
+
+/**
+ * @param {Document} page
+ * @param {string} url
+ * @param {string} key
+ * @param {AbortSignal} signal
+ */
+async function isResult(page, url, key, signal) {
+  const article = page.querySelector("article[data-key]");
+  if (article) return article.getAttribute("data-key") == key;
+  if (!site.framed || page.getElementById("precook")) return false;
+  // A board's own page nearly always shows the number, but a host's error
+  // page may repeat the address. In doubt, the JSON decides.
+  const text = keyOf(page.documentElement.textContent || "");
+  if (text.includes(key) && !text.includes(key + "-HTML")) return true;
+  const twin = await fetch(url.replace(/(\.html)?$/, ".json"), { signal, cache: "no-cache" });
+  if (twin.status >= 500) throw new Error(twin.statusText);
+  return (await twin.text()).includes(`"key":"${key}"`);
+}

@@ -1,0 +1,41 @@
+// @ts-check
+// What the device keeps: the results that the student chose to save.
+
+/** @typedef {{number: string, name: string, html: string, url: string, at: number}} Saved */
+
+/**
+ * Storage may be switched off, full or damaged; the page works without it.
+ * @param {string} name
+ */
+function recall(name) {
+  try {
+    return JSON.parse(localStorage.getItem(site.store + name) || "null");
+  } catch (_) {
+    return null;
+  }
+}
+
+/**
+ * @param {string} name
+ * @param {unknown} value
+ * @returns {boolean} whether it was stored
+ */
+function remember(name, value) {
+  try {
+    localStorage.setItem(site.store + name, JSON.stringify(value));
+    return true;
+  } catch (_) {
+    return false;
+  }
+}
+
+/** @returns {Record<string, Saved>} by address */
+const savedResults = () => recall("saved") || {};
+
+/**
+ * @param {string} address
+ * @param {Saved} [result] left out to remove it
+ */
+function setSaved(address, result) {
+  return remember("saved", Object.assign(savedResults(), { [address]: result }));
+}

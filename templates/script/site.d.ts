@@ -1,0 +1,14 @@
+/** What the build tells every script: scriptSite in generator/internal/pages. */
+declare const site: {
+  base: string;
+  mirrors: string[];
+  /** The width of all numbers, or 0. */
+  width: number;
+  /** The kind of secret, or "" in an open site. */
+  secret: string;
+  examID: string;
+  /** Keeps apart what different exams store on one device. */
+  store: string;
+  /** Whether the result page is the board's own. */
+  framed: boolean;
+};
