@@ -8,7 +8,10 @@ import (
 
 	"precook/generator/check"
 	"precook/generator/internal/source"
+	"precook/generator/internal/source/access"
+	"precook/generator/internal/source/dbf"
 	"precook/generator/internal/source/delimited"
+	"precook/generator/internal/source/xlsx"
 )
 
 // A format is what a file turned out to be. One field after name is set.
@@ -22,14 +25,14 @@ type format struct {
 
 var (
 	textTable         = format{name: "text table", open: delimited.Open}
-	workbook          = format{name: "Excel workbook", steps: saveAsWorkbook}
+	workbook          = format{name: "Excel workbook", open: xlsx.Open}
 	encryptedWorkbook = format{name: "Excel workbook with a password", steps: saveAsWorkbook}
 	oldWorkbook       = format{name: "Excel 95-2003 workbook", steps: saveAsWorkbook}
 	openDocument      = format{name: "OpenDocument spreadsheet", steps: saveAsWorkbook}
 	webPage           = format{name: "HTML table", steps: saveAsWorkbook}
 	xmlSpreadsheet    = format{name: "Excel 2003 XML spreadsheet", steps: saveAsWorkbook}
-	accessDatabase    = format{name: "Access database", steps: saveAsWorkbook}
-	dBaseTable        = format{name: "dBase table", steps: saveAsWorkbook}
+	accessDatabase    = format{name: "Access database", open: access.Open}
+	dBaseTable        = format{name: "dBase table", open: dbf.Open}
 	sqlDump           = format{name: "SQL dump", steps: saveAsWorkbook}
 )
 
