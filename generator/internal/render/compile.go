@@ -174,6 +174,8 @@ func (c *compiler) print(v value, e *escaper) {
 			c.giveUp("prints something that is not text", "print its parts one by one")
 		}
 		c.write(text)
+	case v.label:
+		c.emit(op{action: writeLabel, place: *v.place, escaper: e})
 	case v.typ == stringType && v.place != nil:
 		c.emit(op{action: writePlace, place: *v.place, escaper: e})
 	case v.typ == stringType:
@@ -181,7 +183,7 @@ func (c *compiler) print(v value, e *escaper) {
 	case v.typ == intType:
 		c.emit(op{action: perform, do: func(m *machine) { m.writeNumber(e, v.number(m)) }})
 	case v.typ == boolType:
-		c.emit(op{action: perform, do: func(m *machine) { m.page.Text = e.appendAny(m, m.page.Text, v.truth(m)) }})
+		c.emit(op{action: perform, do: func(m *machine) { m.writeAny(e, v.truth(m)) }})
 	case v.choice != nil:
 		c.spend()
 		skip := c.emit(op{action: jumpUnless, truth: v.choice.condition})

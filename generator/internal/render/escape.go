@@ -3,6 +3,7 @@ package render
 import (
 	"html/template"
 	"slices"
+	"strconv"
 	"strings"
 	"text/template/parse"
 	"unicode/utf8"
@@ -10,7 +11,7 @@ import (
 
 // An escaper is one chain of html/template's own escaping functions.
 //
-// The common ones replace each byte by itself. What they make of every byte is
+// The common ones replace each byte on its own. What they make of every byte is
 // asked once, so no rule of escaping is written down a second time here.
 type escaper struct {
 	real    *template.Template // runs the chain on its data
@@ -101,19 +102,26 @@ func (e *escaper) run(value any) (string, error) {
 	return out.String(), err
 }
 
-// append adds the escaped text to out.
-func (e *escaper) append(m *machine, out []byte, text string) []byte {
-	start := len(out)
-	out, found := appendClassified(out, text, &e.class)
-	switch {
-	case text == "":
-		return append(out, e.empty...)
-	case found == 0:
-		return out
-	case found&sensitive != 0:
-		return e.appendAny(m, out[:start], text)
+// write adds the escaped text to the page.
+func (m *machine) write(e *escaper, text string) {
+	if text == "" {
+		if e.empty != "" { // else the parts on either side may join
+			m.page.Extend(append(m.page.Text(), e.empty...))
+		}
+		return
 	}
-	out = out[:start]
+	out, found := appendClassified(m.page.Text(), text, &e.class)
+	switch {
+	case found == 0:
+		m.page.Extend(out)
+	case found&sensitive != 0:
+		m.writeAny(e, text)
+	default:
+		m.page.Extend(e.appendReplaced(m.page.Text(), text))
+	}
+}
+
+func (e *escaper) appendReplaced(out []byte, text string) []byte {
 	for _, b := range []byte(text) {
 		if e.class[b] == 0 {
 			out = append(out, b)
@@ -124,10 +132,19 @@ func (e *escaper) append(m *machine, out []byte, text string) []byte {
 	return out
 }
 
-func (e *escaper) appendAny(m *machine, out []byte, value any) []byte {
+// writeNumber writes an int, which only a script's escaper tells from its digits.
+func (m *machine) writeNumber(e *escaper, n int) {
+	if n >= 0 && e.class['0'] == 0 {
+		m.page.Extend(strconv.AppendInt(m.page.Text(), int64(n), 10))
+	} else {
+		m.writeAny(e, n)
+	}
+}
+
+func (m *machine) writeAny(e *escaper, value any) {
 	escaped, err := e.run(value)
 	m.failed = m.failed || err != nil
-	return append(out, escaped...)
+	m.page.Extend(append(m.page.Text(), escaped...))
 }
 
 // appendClassified appends text as it is, and returns the classes of its bytes.

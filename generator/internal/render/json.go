@@ -16,10 +16,12 @@ type jsonParts struct {
 
 	details, legend, label, value                    splice.Part
 	subjects, mark, max, parts, next, nextAfterParts splice.Part
-	endText, endList, endParts                       splice.Part
+	endText, endList, endParts, end                  splice.Part
+
+	labels *labels
 }
 
-func newJSONFormat() *tunedFormat {
+func newJSONFormat(common []string) *tunedFormat {
 	parts := splice.NewParts()
 	j := &jsonParts{
 		number:         parts.Add(`{"number":"`),
@@ -42,7 +44,11 @@ func newJSONFormat() *tunedFormat {
 		nextAfterParts: parts.Add(`"}]},{"name":"`),
 		endParts:       parts.Add(`"}]}]`),
 		legend:         parts.Add(`,"legend":[{"label":"`),
+		end:            parts.Add("}"),
 	}
+	j.labels = newLabels(parts, common, func(text any) (string, error) {
+		return string(appendJSONEscaped(nil, text.(string))), nil
+	})
 	return &tunedFormat{parts: parts, newWriter: func() pageWriter { return j.write }}
 }
 
@@ -50,15 +56,17 @@ func (j *jsonParts) write(p *splice.Page, c *result.Candidate) bool {
 	putJSON(p, j.number, c.Number)
 	putJSON(p, j.key, c.Key)
 	putJSONIfAny(p, j.name, c.Name)
-	putJSON(p, j.status, c.Status)
-	putJSONIfAny(p, j.result, c.Result)
+	j.putLabel(p, j.status, c.Status)
+	if c.Result != "" {
+		j.putLabel(p, j.result, c.Result)
+	}
 	putJSONIfAny(p, j.total, c.Total)
 	putJSONIfAny(p, j.revised, c.Revised)
 	p.Put(j.endText)
 	j.writeDetails(p, j.details, c.Details)
 	j.writeSubjects(p, c.Subjects)
 	j.writeDetails(p, j.legend, c.Legend)
-	p.Text = append(p.Text, '}')
+	p.Put(j.end)
 	return true
 }
 
@@ -67,7 +75,7 @@ func (j *jsonParts) writeDetails(p *splice.Page, before splice.Part, details []r
 		return
 	}
 	for i := range details {
-		putJSON(p, before, details[i].Label)
+		j.putLabel(p, before, details[i].Label)
 		putJSON(p, j.value, details[i].Value)
 		before = j.label
 	}
@@ -78,20 +86,33 @@ func (j *jsonParts) writeSubjects(p *splice.Page, subjects []result.Subject) {
 	before, end := j.subjects, splice.Part(0)
 	for i := range subjects {
 		subject := &subjects[i]
-		putJSON(p, before, subject.Name)
+		j.putLabel(p, before, subject.Name)
 		putJSONIfAny(p, j.mark, subject.Mark)
-		putJSONIfAny(p, j.max, subject.Max)
+		if subject.Max != "" {
+			j.putLabel(p, j.max, subject.Max)
+		}
 		before, end = j.next, j.endList
 		beforePart := j.parts
 		for k := range subject.Parts {
 			part := &subject.Parts[k]
-			putJSON(p, beforePart, part.Name)
+			j.putLabel(p, beforePart, part.Name)
 			putJSON(p, j.mark, part.Mark)
-			putJSONIfAny(p, j.max, part.Max)
+			if part.Max != "" {
+				j.putLabel(p, j.max, part.Max)
+			}
 			beforePart, before, end = j.next, j.nextAfterParts, j.endParts
 		}
 	}
 	p.Put(end)
+}
+
+func (j *jsonParts) putLabel(p *splice.Page, before splice.Part, text string) {
+	if part := j.labels.find(text).part; part != 0 {
+		p.Put(before)
+		p.Put(part)
+	} else {
+		putJSON(p, before, text)
+	}
 }
 
 func putJSONIfAny(p *splice.Page, before splice.Part, text string) {
@@ -102,11 +123,11 @@ func putJSONIfAny(p *splice.Page, before splice.Part, text string) {
 
 func putJSON(p *splice.Page, before splice.Part, text string) {
 	p.Put(before)
-	out, found := appendClassified(p.Text, text, &jsonClass)
+	out, found := appendClassified(p.Text(), text, &jsonClass)
 	if found != 0 && (found&replaced != 0 || !utf8.ValidString(text)) {
 		out = appendJSONEscaped(out[:len(out)-len(text)], text)
 	}
-	p.Text = out
+	p.Extend(out)
 }
 
 // jsonClass marks the bytes that may need escaping, and as sensitive those

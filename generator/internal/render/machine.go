@@ -1,7 +1,7 @@
 package render
 
 import (
-	"strconv"
+	"slices"
 	"unsafe"
 
 	"precook/generator/internal/result"
@@ -22,6 +22,7 @@ type op struct {
 	jump    int // an index in the program
 	place   place
 	escaper *escaper
+	labels  *labels
 
 	text  func(*machine) string
 	truth func(*machine) bool
@@ -36,6 +37,7 @@ type action uint8
 const (
 	nothing      action = iota
 	writePlace          // the string at place
+	writeLabel          // the same, which is likely to be among labels
 	writeText           // text
 	perform             // do
 	jump                // always
@@ -81,6 +83,21 @@ func sliceAt(address unsafe.Pointer) (first unsafe.Pointer, length int) {
 
 func (m *machine) candidate() *result.Candidate { return (*result.Candidate)(m.registers[0].address) }
 
+// format returns the program with these labels among its parts.
+func (p program) format(common []string) *tunedFormat {
+	p.parts, p.ops = p.parts.Clone(), slices.Clone(p.ops)
+	known := map[*escaper]*labels{}
+	for i := range p.ops {
+		if op := &p.ops[i]; op.action == writeLabel {
+			if known[op.escaper] == nil {
+				known[op.escaper] = newLabels(p.parts, common, op.escaper.run)
+			}
+			op.labels = known[op.escaper]
+		}
+	}
+	return &tunedFormat{parts: p.parts, newWriter: p.newWriter}
+}
+
 func (p *program) newWriter() pageWriter {
 	m := &machine{registers: make([]register, p.registers)}
 	return func(page *splice.Page, c *result.Candidate) bool {
@@ -102,9 +119,16 @@ func (m *machine) run(ops []op) {
 		}
 		switch op.action {
 		case writePlace:
-			page.Text = op.escaper.append(m, page.Text, *(*string)(m.at(op.place)))
+			m.write(op.escaper, *(*string)(m.at(op.place)))
+		case writeLabel:
+			text := *(*string)(m.at(op.place))
+			if part := op.labels.find(text).part; part != 0 {
+				page.Put(part)
+			} else {
+				m.write(op.escaper, text)
+			}
 		case writeText:
-			page.Text = op.escaper.append(m, page.Text, op.text(m))
+			m.write(op.escaper, op.text(m))
 		case perform:
 			op.do(m)
 		case jump:
@@ -129,14 +153,5 @@ func (m *machine) run(ops []op) {
 				loop.address, next = unsafe.Add(loop.address, op.stride), op.jump
 			}
 		}
-	}
-}
-
-// writeNumber writes an int, which only a script's escaper tells from its digits.
-func (m *machine) writeNumber(e *escaper, n int) {
-	if n >= 0 && e.class['0'] == 0 {
-		m.page.Text = strconv.AppendInt(m.page.Text, int64(n), 10)
-	} else {
-		m.page.Text = e.appendAny(m, m.page.Text, n)
 	}
 }

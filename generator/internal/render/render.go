@@ -70,13 +70,13 @@ func (t *Template) Prepare(samples []result.Candidate) (*Renderer, error) {
 		return nil, errors.New("prepare the template: no sample candidates")
 	}
 	t.warnOfUnknownColumns(samples)
-	r := &Renderer{template: t}
+	r, common := &Renderer{template: t}, commonLabels(samples)
 	if tuned {
-		r.json = newJSONFormat()
+		r.json = newJSONFormat(common)
 		r.json.train(samples)
 	}
 	if t.program != nil {
-		r.html = &tunedFormat{parts: t.program.parts, newWriter: t.program.newWriter}
+		r.html = t.program.format(common)
 		if r.html.train(samples) {
 			return r, nil
 		}
@@ -103,14 +103,10 @@ type pageWriter func(*splice.Page, *result.Candidate) bool
 
 // train makes the encoder, and reports whether every sample could be written.
 func (f *tunedFormat) train(samples []result.Candidate) bool {
-	trainer, page, write := f.parts.NewTrainer(), f.parts.NewPage(), f.newWriter()
-	all := true
-	for i := range samples {
-		page.Reset()
+	write, all := f.newWriter(), true
+	f.encoder = splice.Train(f.parts, len(samples), func(i int, page *splice.Page) {
 		all = write(page, &samples[i]) && all
-		trainer.Add(page)
-	}
-	f.encoder = trainer.Encoder()
+	})
 	return all
 }
 

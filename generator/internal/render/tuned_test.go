@@ -70,7 +70,7 @@ func TestSizeIsNearGzipLevel6(t *testing.T) {
 				}
 				ratio := float64(size) / float64(level6.Len())
 				t.Logf("%d bytes a page, %.3f times level 6", size/len(others), ratio)
-				if ratio > 1.15 && format.name != "JSON" || ratio > 1.2 {
+				if ratio > 1.15 {
 					t.Fail()
 				}
 			})

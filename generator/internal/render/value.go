@@ -27,6 +27,7 @@ type value struct {
 	address func(*machine) unsafe.Pointer // of a struct or a slice in the candidate
 
 	place  *place  // if the value is simply there
+	label  bool    // it is there, and many candidates share it
 	choice *choice // if it is one of two values that have no type in common
 
 	fixed    bool // the same on every page
@@ -105,7 +106,9 @@ func placedValue(typ reflect.Type, p place) value {
 // field returns a member of a struct in the candidate.
 func (v value) field(f reflect.StructField) value {
 	if v.place != nil {
-		return placedValue(f.Type, place{v.place.register, v.place.offset + f.Offset})
+		member := placedValue(f.Type, place{v.place.register, v.place.offset + f.Offset})
+		member.label = isLabel(v.typ, f.Name)
+		return member
 	}
 	return storedValue(f.Type, func(m *machine) unsafe.Pointer { return unsafe.Add(v.address(m), f.Offset) })
 }

@@ -38,10 +38,9 @@ func (w *Worker) Compare(c *result.Candidate) error {
 
 // A formatWorker makes one kind of file, on the tuned path where it can.
 type formatWorker struct {
-	write   pageWriter // nil on the plain path
-	page    *splice.Page
-	encoder *splice.Encoder
-	plain   *plainFormat
+	write pageWriter // nil on the plain path
+	page  *splice.Page
+	plain *plainFormat
 
 	inflater gzip.Reader
 	inflated bytes.Buffer
@@ -51,15 +50,15 @@ func newFormatWorker(format *tunedFormat, plain *plainFormat) formatWorker {
 	if format == nil {
 		return formatWorker{plain: plain}
 	}
-	return formatWorker{write: format.newWriter(), page: format.parts.NewPage(), encoder: format.encoder, plain: plain}
+	return formatWorker{write: format.newWriter(), page: format.encoder.NewPage(), plain: plain}
 }
 
 func (w *formatWorker) gzipped(c *result.Candidate) (packed, plain []byte, err error) {
 	if w.write != nil {
 		w.page.Reset()
 		if w.write(w.page, c) {
-			packed = w.encoder.Gzip(w.page)
-			return packed, w.page.Text, nil
+			packed = w.page.Gzip()
+			return packed, w.page.Text(), nil
 		}
 		// The template fails for this candidate, and the plain path can say why.
 	}

@@ -17,7 +17,7 @@ type crcJump struct {
 }
 
 func newChecksums(c *corpus) checksums {
-	sums := make(checksums, len(c.starts)-1)
+	sums := make(checksums, len(c.spans))
 	for part := range sums {
 		if text := c.textOf(Part(part)); len(text) >= minJump {
 			sums[part] = newCRCJump(text)
@@ -50,9 +50,9 @@ func (sums checksums) of(p *Page) uint32 {
 	crc, done := uint32(0), 0
 	for i := range p.pieces {
 		if piece := &p.pieces[i]; piece.end-piece.start >= minJump {
-			crc = crc32.Update(crc, crc32.IEEETable, p.Text[done:piece.start])
+			crc = crc32.Update(crc, crc32.IEEETable, p.text[done:piece.start])
 			crc, done = sums[piece.part].update(crc), piece.end
 		}
 	}
-	return crc32.Update(crc, crc32.IEEETable, p.Text[done:])
+	return crc32.Update(crc, crc32.IEEETable, p.text[done:])
 }

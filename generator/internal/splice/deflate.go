@@ -103,3 +103,29 @@ func (w cursor) put(out []byte, c code) cursor {
 	binary.LittleEndian.PutUint64(out[w.at:w.at+8], pending)
 	return cursor{w.at + int(used>>3), pending >> (used & 56), used & 7, w.marks | c}
 }
+
+// A block is a long run, written out for each of the eight places in a byte
+// where it may begin, so that a page only copies it.
+type block [8]struct {
+	bytes []byte
+	end   cursor
+}
+
+func newBlock(r run) *block {
+	var b block
+	for used := range b {
+		out, w := make([]byte, 8*len(r)+16), cursor{used: uint(used)}
+		for _, c := range r {
+			w = w.put(out, c)
+		}
+		b[used].bytes, b[used].end = out[:w.at], w
+	}
+	return &b
+}
+
+func (w cursor) putBlock(out []byte, b *block) cursor {
+	shifted := &b[w.used&7]
+	copy(out[w.at:], shifted.bytes)
+	out[w.at] |= byte(w.pending)
+	return cursor{w.at + shifted.end.at, shifted.end.pending, shifted.end.used, w.marks | shifted.end.marks}
+}

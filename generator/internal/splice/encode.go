@@ -2,44 +2,51 @@ package splice
 
 import "encoding/binary"
 
-// An Encoder gzips pages. Any number of goroutines may share it.
+// An Encoder is what the pages of all goroutines share. It never changes.
 type Encoder struct {
+	catalogue *catalogue
 	// The lean table has only the samples' symbols, which makes its header some
 	// twenty bytes shorter. A page that needs another is written with the full.
 	lean, full *table
 	checksums  checksums
 }
 
+// NewPage returns an empty page.
+func (e *Encoder) NewPage() *Page {
+	page := newPage(e.catalogue)
+	page.encoder = e
+	return page
+}
+
 // gzipHeader says deflate, with no name, no time and no system (RFC 1952).
 const gzipHeader = "\x1f\x8b\x08\x00\x00\x00\x00\x00\x00\xff"
 
-// Gzip returns the page as one gzip member, valid until the page is next
-// given to Gzip. The page must be of the parts that the encoder was made from.
-func (e *Encoder) Gzip(p *Page) []byte {
+// Gzip returns the page as one gzip member, valid until its next Gzip.
+func (p *Page) Gzip() []byte {
 	p.makePlan()
 	// No symbol takes more than two bytes for each byte that it stands for.
 	const framing = 1 << 10
-	if worst := 2*len(p.Text) + framing; len(p.gzip) < worst {
+	if worst := 2*len(p.text) + framing; len(p.gzip) < worst {
 		p.gzip = make([]byte, worst+worst/4)
 		copy(p.gzip, gzipHeader)
 	}
-	w := e.lean.write(p)
+	w := p.encoder.lean.write(p)
 	if w.marks&missing != 0 {
-		w = e.full.write(p)
+		w = p.encoder.full.write(p)
 	}
 	out := p.gzip[:w.at+int(w.used+7)/8]
-	out = binary.LittleEndian.AppendUint32(out, e.checksums.of(p))
-	return binary.LittleEndian.AppendUint32(out, uint32(len(p.Text)))
+	out = binary.LittleEndian.AppendUint32(out, p.encoder.checksums.of(p))
+	return binary.LittleEndian.AppendUint32(out, uint32(len(p.text)))
 }
 
 // write carries out the page's plan as one deflate block.
 func (t *table) write(p *Page) cursor {
 	out, done := p.gzip, 0
-	w := cursor{at: len(gzipHeader)}.putRun(out, t.header)
+	w := cursor{at: len(gzipHeader)}.putBlock(out, t.header)
 	for i := range p.steps {
 		s := &p.steps[i]
 		if done < s.start {
-			w = t.putLiterals(w, out, p.Text[done:s.start])
+			w = t.putLiterals(w, out, p.text[done:s.start])
 		}
 		done = s.end
 		if s.distance == 0 {
@@ -53,39 +60,49 @@ func (t *table) write(p *Page) cursor {
 			left -= length
 		}
 	}
-	return t.putLiterals(w, out, p.Text[done:]).put(out, t.end)
+	return t.putLiterals(w, out, p.text[done:]).put(out, t.end)
 }
 
-func (t *table) putPart(w cursor, p *Page, s *step) cursor {
-	out, segments := p.gzip, t.parts[s.part]
+func (t *table) putPart(w cursor, p *Page, at *step) cursor {
+	segments := t.parts[at.part]
 	for i := range segments {
-		w = w.putRun(out, segments[i].bits)
-		link := &segments[i].link
-		if link.source == 0 {
-			break
+		s := &segments[i]
+		if s.block != nil {
+			w = w.putBlock(p.gzip, s.block)
 		}
-		if distance, ok := link.distance(p.seen, s.start); ok {
-			w = w.put(out, t.length[link.length].then(t.distanceCode(distance)))
-		} else {
-			w = t.putLiterals(w, out, p.Text[s.start+int(link.start):][:link.length])
+		for _, c := range s.run {
+			w = w.put(p.gzip, c)
 		}
+		last := s.tail
+		if s.link.source != 0 {
+			distance, ok := s.link.distance(p.seen, at.start)
+			extra := uint(distance) - uint(s.least)
+			if !ok || extra >= uint(s.span) {
+				w = t.putLink(w.put(p.gzip, last), p, &s.link, at.start)
+				continue
+			}
+			last = s.usual | code(extra)<<(s.extraShift&63)
+		}
+		w = w.put(p.gzip, last)
 	}
 	return w
+}
+
+// putLink writes a match at any distance, or literals if its source is out of reach.
+func (t *table) putLink(w cursor, p *Page, l *link, partStart int) cursor {
+	if distance, ok := l.distance(p.seen, partStart); ok && distance <= window {
+		return w.put(p.gzip, t.length[l.length].then(t.distanceCode(distance)))
+	}
+	return t.putLiterals(w, p.gzip, p.text[partStart+int(l.start):][:l.length])
 }
 
 func (t *table) putLiterals(w cursor, out, text []byte) cursor {
-	for ; len(text) >= 3; text = text[3:] {
-		w = w.put(out, t.literal[text[0]].then(t.literal[text[1]]).then(t.literal[text[2]]))
+	i := 0
+	for ; i < len(text)-1; i += 2 {
+		w = w.put(out, t.literal[text[i]].then(t.literal[text[i+1]]))
 	}
-	for _, b := range text {
-		w = w.put(out, t.literal[b])
-	}
-	return w
-}
-
-func (w cursor) putRun(out []byte, r run) cursor {
-	for _, c := range r {
-		w = w.put(out, c)
+	if i < len(text) {
+		w = w.put(out, t.literal[text[i]])
 	}
 	return w
 }

@@ -2,15 +2,17 @@ package splice
 
 import (
 	"encoding/binary"
+	"math"
 	"math/bits"
 )
 
 // A plan says how to write one page, whatever the Huffman table. What no step
 // covers is written as literals.
 type plan struct {
-	steps  []step
-	seen   []sighting // by part
-	recent [1 << recentBits]recentEntry
+	steps   []step
+	seen    []sighting // by part
+	sighted []Part     // those that seen has
+	recent  [1 << recentBits]recentEntry
 }
 
 // A step covers text with a match, or else with a part's ready-made bits.
@@ -24,42 +26,51 @@ type step struct {
 type sighting struct{ first, last int }
 
 // A recentEntry remembers where keyBytes of text came after a part, or began
-// a value. Looking only there finds nearly all that a full search would: the
-// same paper under each subject, or a number that is printed twice.
+// a value. Looking only there finds nearly all that a full search would, such
+// as a grade that came before or a number that is printed twice.
 type recentEntry struct {
 	key uint64 // the part, or anyValue, and the text
 	at  int
 }
 
 const (
-	recentBits = 8
+	recentBits = 7
 	keyBytes   = 6
-	anyValue   = MaxParts + 1
+	anyValue   = math.MaxUint16
+	// minPiece is the shortest part that a match can beat literals for.
+	minPiece = 4
 )
 
 // makePlan turns the page's pieces into steps.
 func (p *Page) makePlan() {
-	size := len(p.Text)
-	padded := append(p.Text, 0, 0, 0, 0, 0, 0, 0, 0) // so that a key can be read anywhere
-	p.Text = padded[:size]
-	clear(p.seen)
+	size := len(p.Text())
+	padded := append(p.text, 0, 0, 0, 0, 0, 0, 0, 0) // so that a key can be read anywhere
+	p.text = padded[:size]
+	for _, part := range p.sighted {
+		p.seen[part] = sighting{}
+	}
+	p.sighted = p.sighted[:0]
 	clear(p.recent[:])
 
 	steps, done := p.steps[:0], 0
 	for _, piece := range p.pieces {
+		if piece.end-piece.start < minPiece {
+			continue
+		}
 		if piece.start-done >= keyBytes {
 			if at := p.swapRecent(anyValue, padded, done); at >= 0 && done-at <= window {
-				end := done + commonPrefix(p.Text[at:], p.Text[done:])
+				end := done + commonPrefix(p.text[at:], p.text[done:])
 				steps = append(steps, step{start: done, end: end, distance: done - at})
 				done = end
 			}
 		}
 		seen := &p.seen[piece.part]
-		last := seen.last
+		last, alike := seen.last, -1
 		if seen.last = piece.end; last == 0 {
-			seen.first = piece.end
+			seen.first, p.sighted = piece.end, append(p.sighted, piece.part)
+		} else {
+			alike = p.swapRecent(piece.part, padded, piece.end)
 		}
-		alike := p.swapRecent(piece.part, padded, piece.end)
 		if done >= piece.end {
 			continue
 		}
@@ -70,7 +81,7 @@ func (p *Page) makePlan() {
 		done = piece.end
 		if alike >= 0 && done-alike <= window {
 			distance = done - alike
-			done += commonPrefix(p.Text[alike:], p.Text[done:])
+			done += commonPrefix(p.text[alike:], p.text[done:])
 		} else if last != 0 && done-last <= window {
 			distance = done - last
 		}

@@ -6,6 +6,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 
@@ -23,28 +24,23 @@ func (s script) fill(p *Page) (want []byte) {
 			p.Put(item)
 			want = append(want, p.texts[item]...)
 		case string:
-			p.Text = append(p.Text, item...)
+			p.Extend(append(p.Text(), item...))
 			want = append(want, item...)
 		}
 	}
 	return want
 }
 
-func train(parts *Parts, samples ...script) *Encoder {
-	trainer, page := parts.NewTrainer(), parts.NewPage()
-	for _, sample := range samples {
-		sample.fill(page)
-		trainer.Add(page)
-	}
-	return trainer.Encoder()
+func train(parts *Parts, samples ...script) *Page {
+	return Train(parts, len(samples), func(i int, p *Page) { samples[i].fill(p) }).NewPage()
 }
 
 // roundTrip returns the script's gzip, having checked that it is one member
 // that inflates to the script's text.
-func roundTrip(t *testing.T, e *Encoder, p *Page, s script) []byte {
+func roundTrip(t *testing.T, p *Page, s script) []byte {
 	t.Helper()
 	want := s.fill(p)
-	packed := e.Gzip(p)
+	packed := p.Gzip()
 	source := bytes.NewReader(packed)
 	reader, err := gzip.NewReader(source)
 	if err != nil {
@@ -52,7 +48,7 @@ func roundTrip(t *testing.T, e *Encoder, p *Page, s script) []byte {
 	}
 	reader.Multistream(false)
 	got, err := io.ReadAll(reader)
-	if err != nil || source.Len() != 0 || !bytes.Equal(got, want) || !bytes.Equal(p.Text, want) {
+	if err != nil || source.Len() != 0 || !bytes.Equal(got, want) || !bytes.Equal(p.Text(), want) {
 		t.Fatalf("inflated %d bytes of %d, with %d left over: %v", len(got), len(want), source.Len(), err)
 	}
 	return bytes.Clone(packed)
@@ -71,17 +67,17 @@ func TestLinkFallsBackWhenItsSourceIsOutOfReach(t *testing.T) {
 	parts := NewParts()
 	shared := noise(1, 200)
 	source, user := parts.Add(shared+"source"), parts.Add("user"+shared)
-	encoder, page := train(parts, script{source, "value", user}), parts.NewPage()
+	page := train(parts, script{source, "value", user})
 
-	linked := roundTrip(t, encoder, page, script{source, "value", user})
-	alone := roundTrip(t, encoder, page, script{source, "value"})
+	linked := roundTrip(t, page, script{source, "value", user})
+	alone := roundTrip(t, page, script{source, "value"})
 	if extra := len(linked) - len(alone); extra > 20 {
 		t.Errorf("a part that repeats another took %d bytes", extra)
 	}
-	roundTrip(t, encoder, page, script{user})
-	roundTrip(t, encoder, page, script{user, source, user})
+	roundTrip(t, page, script{user})
+	roundTrip(t, page, script{user, source, user})
 	for gap := window - 220; gap <= window-200; gap++ {
-		roundTrip(t, encoder, page, script{source, strings.Repeat("v", gap), user})
+		roundTrip(t, page, script{source, strings.Repeat("v", gap), user})
 	}
 }
 
@@ -89,11 +85,25 @@ func TestRepeatsAtTheEdgesOfLengthAndDistance(t *testing.T) {
 	for _, size := range []int{1, 3, 4, 257, 258, 259, 260, 261, 516, 517, minJump, window - 1, window, window + 1} {
 		parts := NewParts()
 		part, other := parts.Add(noise(2, size)), parts.Add("<other>")
-		encoder, page := train(parts, script{part, part}), parts.NewPage()
-		roundTrip(t, encoder, page, script{part, part, part})
-		roundTrip(t, encoder, page, script{part, "x", part, "x", other})
+		page := train(parts, script{part, part})
+		roundTrip(t, page, script{part, part, part})
+		roundTrip(t, page, script{part, "x", part, "x", other})
 		value := noise(3, size)
-		roundTrip(t, encoder, page, script{value, other, value, other})
+		roundTrip(t, page, script{value, other, value, other})
+	}
+}
+
+func TestPageMayLeaveAJointAtAnyPoint(t *testing.T) {
+	parts := NewParts()
+	usual := script{parts.Add("</td>"), parts.Add("<"), parts.Add("tr><td>"), parts.Add("Physics")}
+	page := train(parts, usual)
+	if roundTrip(t, page, usual); len(page.pieces) != 1 {
+		t.Errorf("the usual run is %d pieces", len(page.pieces))
+	}
+	for i := range usual {
+		for _, next := range append(usual, "value", Part(0)) {
+			roundTrip(t, page, slices.Concat(usual[:i], script{next}, usual[i:]))
+		}
 	}
 }
 
@@ -101,9 +111,9 @@ func TestPageDoesNotDependOnThePagesBefore(t *testing.T) {
 	parts := NewParts()
 	row := parts.Add("<tr><td>")
 	first, second := script{row, "Physics", row, "Physics"}, script{row, "Physics", row, "Physi"}
-	used := parts.NewPage()
-	roundTrip(t, train(parts, first), used, first)
-	if !bytes.Equal(roundTrip(t, train(parts, first), used, second), roundTrip(t, train(parts, first), parts.NewPage(), second)) {
+	used := train(parts, first)
+	roundTrip(t, used, first)
+	if !bytes.Equal(roundTrip(t, used, second), roundTrip(t, train(parts, first), second)) {
 		t.Error("a used page gave other bytes than a new one")
 	}
 }
@@ -115,10 +125,10 @@ func TestGzipProgramAcceptsEveryKindOfTable(t *testing.T) {
 	scripts := []script{{}, {"a"}, {text}, {text, "value", text}, {binary, noise(5, 70_000), text, binary}}
 	var members, want []byte
 	for i := range scripts {
-		encoder, page := train(parts, scripts[:i]...), parts.NewPage()
+		page := train(parts, scripts[:i]...)
 		for _, s := range scripts {
-			members = append(members, roundTrip(t, encoder, page, s)...)
-			want = append(want, page.Text...)
+			members = append(members, roundTrip(t, page, s)...)
+			want = append(want, page.Text()...)
 		}
 	}
 	command := exec.Command(program, "-dc")
@@ -154,8 +164,8 @@ func FuzzGzip(f *testing.F) {
 			}
 			return s
 		}
-		encoder, reused := train(parts, read(sample)), parts.NewPage()
-		roundTrip(t, encoder, reused, read(sample))
-		roundTrip(t, encoder, reused, read(page))
+		reused := train(parts, read(sample))
+		roundTrip(t, reused, read(sample))
+		roundTrip(t, reused, read(page))
 	})
 }

@@ -10,18 +10,21 @@ type token struct {
 	start, length int
 	source        Part // 0 for literals
 	from          int  // where in the source
+	usualDistance int  // of a match in another part
 }
 
-// A corpus is all parts end to end, with the matches found in them.
+// A corpus is all parts end to end in page order, with the matches found in them.
 type corpus struct {
-	text   []byte
-	starts []int  // of each part, and then the end
-	owner  []Part // of each byte
+	text  []byte
+	spans []span // by part
+	owner []Part // of each byte
 
 	// The options at text[i] are options[firstOption[i]:firstOption[i+1]].
 	options     []option
 	firstOption []int32
 }
+
+type span struct{ start, end int }
 
 // An option is a match that is longer than every nearer one.
 type option struct{ from, length int32 }
@@ -38,21 +41,20 @@ const (
 
 // newCorpus finds the matches. A part may copy from itself, and from earlier
 // parts that usually precede it.
-func newCorpus(texts []string, precedes func(source, part Part) bool) *corpus {
-	c := &corpus{}
-	for part, text := range texts {
-		c.starts = append(c.starts, len(c.text))
-		c.text = append(c.text, text...)
-		c.owner = append(c.owner, slices.Repeat([]Part{Part(part)}, len(text))...)
+func newCorpus(texts []string, order []Part, precedes func(source, part Part) bool) *corpus {
+	c := &corpus{spans: make([]span, len(texts))}
+	for _, part := range order {
+		c.spans[part] = span{len(c.text), len(c.text) + len(texts[part])}
+		c.text = append(c.text, texts[part]...)
+		c.owner = append(c.owner, slices.Repeat([]Part{part}, len(texts[part]))...)
 	}
-	c.starts = append(c.starts, len(c.text))
 
 	// Chains hold positions plus one, so that zero ends them.
 	head, chain := make([]int32, 1<<hashBits), make([]int32, len(c.text))
 	c.firstOption = make([]int32, len(c.text)+1)
 	sources := sourceCache{precedes, make([]Part, len(texts)), make([]bool, len(texts))}
 	for i, part := range c.owner {
-		if i+minMatch <= c.starts[part+1] {
+		if i+minMatch <= c.spans[part].end {
 			hash := (uint32(c.text[i]) | uint32(c.text[i+1])<<8 | uint32(c.text[i+2])<<16) * 0x9E3779B1 >> (32 - hashBits)
 			chain[i], head[hash] = head[hash], int32(i+1)
 			c.findOptions(i, chain, &sources)
@@ -64,14 +66,14 @@ func newCorpus(texts []string, precedes func(source, part Part) bool) *corpus {
 
 func (c *corpus) findOptions(at int, chain []int32, sources *sourceCache) {
 	part := c.owner[at]
-	wanted := c.text[at:min(at+maxMatch, c.starts[part+1])]
+	wanted := c.text[at:min(at+maxMatch, c.spans[part].end)]
 	best := minMatch - 1
 	from := int(chain[at]) - 1
 	for tries := maxChain; tries > 0 && from >= 0 && at-from <= window && best < len(wanted); tries-- {
 		if c.text[from+best] == wanted[best] {
 			source := c.owner[from]
 			if source == part || at-from <= window-valueRoom && sources.allowed(source, part) {
-				if length := commonPrefix(c.text[from:c.starts[source+1]], wanted); length > best {
+				if length := commonPrefix(c.text[from:c.spans[source].end], wanted); length > best {
 					best = length
 					c.options = append(c.options, option{int32(from), int32(length)})
 				}
@@ -95,13 +97,13 @@ func (s *sourceCache) allowed(source, part Part) bool {
 	return s.answer[source]
 }
 
-func (c *corpus) textOf(part Part) []byte { return c.text[c.starts[part]:c.starts[part+1]] }
+func (c *corpus) textOf(part Part) []byte { return c.text[c.spans[part].start:c.spans[part].end] }
 
 // tokenise returns the cheapest way to write a part at the table's prices: the
 // shortest path from its first byte to its last.
 func (c *corpus) tokenise(part Part, prices *table) []token {
 	type arrival struct{ bits, length, from int32 } // from is -1 for a literal
-	start, text := c.starts[part], c.textOf(part)
+	start, text := c.spans[part].start, c.textOf(part)
 	best := slices.Repeat([]arrival{{bits: math.MaxInt32}}, len(text)+1)
 	best[0].bits = 0
 	try := func(at int, a arrival) {
@@ -130,7 +132,7 @@ func (c *corpus) tokenise(part Part, prices *table) []token {
 		switch last := len(tokens) - 1; {
 		case a.from >= 0:
 			source := c.owner[a.from]
-			tokens = append(tokens, token{end, int(a.length), source, int(a.from) - c.starts[source]})
+			tokens = append(tokens, token{start: end, length: int(a.length), source: source, from: int(a.from) - c.spans[source].start})
 		case last >= 0 && tokens[last].source == 0:
 			tokens[last].start, tokens[last].length = end, tokens[last].length+1
 		default:

@@ -1,38 +1,61 @@
 package splice
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
-// A Trainer learns from sample pages which symbols are common, and which parts
-// come before which. The same samples give the same Encoder.
-type Trainer struct {
-	texts   []string
+// Train makes an encoder from sample pages, which fill writes by their index,
+// more than once. The same samples give the same encoder.
+func Train(parts *Parts, samples int, fill func(sample int, p *Page)) *Encoder {
+	t := &trainer{catalogue: newCatalogue(parts)}
+	eachSample := func(learn func(*Page)) {
+		page := newPage(t.catalogue)
+		for i := range samples {
+			page.Reset()
+			fill(i, page)
+			page.Text()
+			learn(page)
+		}
+	}
+	runs := runCounter{}
+	eachSample(runs.add)
+	t.addJoints(runs, samples)
+	t.users = make([][]int32, len(t.texts))
+	eachSample(t.add)
+	return t.encoder()
+}
+
+// A trainer learns which symbols are common, and which parts come before which.
+type trainer struct {
+	*catalogue
 	samples [][]sighting
+	users   [][]int32 // by part, the samples that have it
 	values  histogram // of all but the ready-made parts
 }
 
-// NewTrainer returns a trainer that has seen no page.
-func (ps *Parts) NewTrainer() *Trainer { return &Trainer{texts: ps.texts} }
-
-// Add learns from a page, which it does not keep.
-func (t *Trainer) Add(p *Page) {
+func (t *trainer) add(p *Page) {
 	p.makePlan()
+	for part, seen := range p.seen {
+		if seen.first != 0 {
+			t.users[part] = append(t.users[part], int32(len(t.samples)))
+		}
+	}
 	t.samples = append(t.samples, slices.Clone(p.seen))
 	done := 0
 	for _, s := range p.steps {
-		t.values.addLiterals(p.Text[done:s.start], 1)
+		t.values.addLiterals(p.text[done:s.start], 1)
 		for left := s.end - s.start; left > 0 && s.distance > 0; left -= nextMatch(left) {
 			t.values.addMatch(nextMatch(left), s.distance, 1)
 		}
 		done = s.end
 	}
-	t.values.addLiterals(p.Text[done:], 1)
-	t.values.literal[endOfBlock]++
+	t.values.addLiterals(p.text[done:], 1)
 }
 
-// Encoder compresses the parts.
-func (t *Trainer) Encoder() *Encoder {
+func (t *trainer) encoder() *Encoder {
 	const rounds = 2 // tokens and prices depend on each other
-	corpus := newCorpus(t.texts, t.usuallyPrecedes)
+	corpus := newCorpus(t.texts, t.pageOrder(), t.usuallyPrecedes)
 	tokens := make([][]token, len(t.texts))
 	full := newTable(firstGuess())
 	var counts *histogram
@@ -46,7 +69,7 @@ func (t *Trainer) Encoder() *Encoder {
 	lean := newTable(counts.bestWidths(len(t.samples)))
 	lean.addParts(corpus, tokens)
 	full.addParts(corpus, tokens)
-	return &Encoder{lean: lean, full: full, checksums: newChecksums(corpus)}
+	return &Encoder{catalogue: t.catalogue, lean: lean, full: full, checksums: newChecksums(corpus)}
 }
 
 // firstGuess prices symbols as for ordinary text. It is not a real code.
@@ -54,35 +77,47 @@ func firstGuess() widths {
 	return widths{slices.Repeat([]uint8{6}, literalSymbols), slices.Repeat([]uint8{5}, distanceSymbols)}
 }
 
+// pageOrder sorts the parts by where the samples have them. One that no sample
+// has stays after the part that was added before it.
+func (t *trainer) pageOrder() []Part {
+	order, place := make([]Part, len(t.texts)), make([]int, len(t.texts))
+	for part := 1; part < len(order); part++ {
+		order[part], place[part] = Part(part), place[part-1]
+		if users := t.users[part]; len(users) > 0 {
+			sum := 0
+			for _, sample := range users {
+				sum += t.samples[sample][part].first
+			}
+			place[part] = sum / len(users)
+		}
+	}
+	slices.SortStableFunc(order, func(a, b Part) int { return cmp.Compare(place[a], place[b]) })
+	return order
+}
+
 // usuallyPrecedes reports whether most samples with the part have the source
 // before it. For a part that no sample has, the source need only be common.
-func (t *Trainer) usuallyPrecedes(source, part Part) bool {
-	var withPart, withSource, inOrder int
-	for _, seen := range t.samples {
-		if seen[part].first != 0 {
-			withPart++
-		}
-		if seen[source].first != 0 {
-			withSource++
-			if seen[source].first < seen[part].first {
+func (t *trainer) usuallyPrecedes(source, part Part) bool {
+	inOrder, of := len(t.users[source]), len(t.samples)
+	if users := t.users[part]; len(users) > 0 && inOrder > 0 {
+		inOrder, of = 0, len(users)
+		for _, sample := range users {
+			if seen := t.samples[sample]; seen[source].first != 0 && seen[source].first < seen[part].first {
 				inOrder++
 			}
 		}
 	}
-	if withPart == 0 {
-		withPart, inOrder = len(t.samples), withSource
-	}
-	return inOrder > 0 && 5*inOrder >= 4*withPart
+	return inOrder > 0 && 10*inOrder >= 9*of
 }
 
 // count returns the symbols of all samples, were the parts written as tokens.
-func (t *Trainer) count(corpus *corpus, tokens [][]token) *histogram {
+// It notes each link's usual distance.
+func (t *trainer) count(corpus *corpus, tokens [][]token) *histogram {
 	counts := t.values
-	counts.literal[endOfBlock] = max(counts.literal[endOfBlock], 1)
-	for i := range tokens {
+	counts.literal[endOfBlock] = max(len(t.samples), 1)
+	for i, users := range t.users {
 		part, text := Part(i), corpus.textOf(Part(i))
-		users := slices.DeleteFunc(slices.Clone(t.samples), func(seen []sighting) bool { return seen[part].first == 0 })
-		for _, tok := range tokens[part] {
+		for k, tok := range tokens[part] {
 			literals := text[tok.start : tok.start+tok.length]
 			switch tok.source {
 			case 0:
@@ -90,14 +125,16 @@ func (t *Trainer) count(corpus *corpus, tokens [][]token) *histogram {
 			case part:
 				counts.addMatch(tok.length, tok.start-tok.from, len(users))
 			default:
-				link := newLink(corpus, tok)
-				for _, seen := range users {
-					if distance, ok := link.distance(seen, seen[part].first-len(text)); ok {
+				link, sum, linked := newLink(corpus, tok), 0, 0
+				for _, sample := range users {
+					seen := t.samples[sample]
+					if distance, ok := link.distance(seen, seen[part].first-len(text)); ok && distance <= window {
 						counts.addMatch(tok.length, distance, 1)
-					} else {
-						counts.addLiterals(literals, 1)
+						sum, linked = sum+distance, linked+1
 					}
 				}
+				counts.addLiterals(literals, len(users)-linked)
+				tokens[part][k].usualDistance = sum / max(linked, 1)
 			}
 		}
 	}
