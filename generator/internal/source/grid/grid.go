@@ -3,16 +3,13 @@
 package grid
 
 import (
-	"errors"
-	"slices"
-
 	"precook/generator/check"
 	"precook/generator/internal/source"
 	"precook/generator/internal/source/numfmt"
 )
 
-// MaxMerges bounds the memory that a sheet's merged cells take.
-const MaxMerges = 4_000_000
+// MaxStyles is far above the 65,490 that Excel opens.
+const MaxStyles = 1 << 20
 
 // A Builder holds one row at a time and reuses its memory. Cells are set from
 // left to right, in columns below source.MaxColumns.
@@ -90,8 +87,38 @@ func (b *Builder) SetISO(col int, f *numfmt.Format, stored []byte) bool {
 
 var trueText, falseText, notANumber = []byte("TRUE"), []byte("FALSE"), []byte("#NUM!")
 
-// SetNotANumber sets a cell that holds NaN or an infinity to Excel's error for it.
-func (b *Builder) SetNotANumber(col int) { b.Borrow(col, notANumber) }
+// SetFloat is SetNumber for a binary value.
+func (b *Builder) SetFloat(col int, f *numfmt.Format, v float64) {
+	if n, ok := numfmt.FromFloat(v); ok {
+		b.SetNumber(col, f, n)
+	} else {
+		b.Borrow(col, notANumber)
+	}
+}
+
+// SetDecimal is SetNumber for a value as XML stores it, and reports whether it is one.
+func (b *Builder) SetDecimal(col int, f *numfmt.Format, stored []byte) bool {
+	n, ok := numfmt.Parse(stored)
+	switch {
+	case ok:
+		b.SetNumber(col, f, n)
+	case string(stored) == "NaN", string(stored) == "INF", string(stored) == "-INF":
+		b.Borrow(col, notANumber)
+	default:
+		return false
+	}
+	return true
+}
+
+// WrongType is the error for a cell whose value is not of the type that it names.
+func (b *Builder) WrongType(col int, value []byte) error {
+	return source.Damaged(b.CellPlace(col), "the cell holds %.40q, which does not fit its type", string(value))
+}
+
+// MissingString is the error for a cell that points past the shared strings.
+func (b *Builder) MissingString(col, index int) error {
+	return source.Damaged(b.CellPlace(col), "the cell's text (shared string %d) is missing from the workbook", index)
+}
 
 // SetBool sets a cell to TRUE or FALSE.
 func (b *Builder) SetBool(col int, v bool) {
@@ -105,6 +132,14 @@ func (b *Builder) SetBool(col int, v bool) {
 // SetUncomputed notes a formula that has no stored result.
 func (b *Builder) SetUncomputed(col int) {
 	b.Notes = append(b.Notes, source.Note{Col: col, Kind: source.Uncomputed})
+}
+
+// Fits returns an error unless a row may have that many columns.
+func (b *Builder) Fits(columns int) error {
+	if columns > source.MaxColumns {
+		return source.OverLimit(b.Place(), source.MaxColumns, "columns")
+	}
+	return nil
 }
 
 // Empty reports whether the row has nothing to tell.
@@ -131,47 +166,7 @@ func (b *Builder) Emit(visit func(*source.Row) error) error {
 	return visit(&b.Row)
 }
 
-// A Layout gathers a sheet's hidden columns and merged cells.
-type Layout struct {
-	hidden []bool
-	merges []source.Merge
-}
-
-// Hide marks columns, ends included. Those past the limit hold no cells.
-func (l *Layout) Hide(first, last int) {
-	if l.hidden == nil {
-		l.hidden = make([]bool, source.MaxColumns)
-	}
-	for col := max(first, 0); col <= min(last, source.MaxColumns-1); col++ {
-		l.hidden[col] = true
-	}
-}
-
-// Merge records a block, unless it is a single cell.
-func (l *Layout) Merge(at check.Place, m source.Merge) error {
-	if len(l.merges) == MaxMerges {
-		return source.OverLimit(at, MaxMerges, "blocks of merged cells")
-	}
-	m.Right, m.Bottom = min(m.Right, source.MaxColumns-1), min(m.Bottom, source.MaxRows)
-	if m.Top <= m.Bottom && m.Left <= m.Right && (m.Top < m.Bottom || m.Left < m.Right) {
-		l.merges = append(l.merges, m)
-	}
-	return nil
-}
-
-// Result gives what Book.Scan returns, for a scan that ended with err.
-func (l *Layout) Result(err error) (source.Layout, error) {
-	var layout source.Layout
-	for col, hidden := range l.hidden {
-		if hidden {
-			layout.HiddenColumns = append(layout.HiddenColumns, col)
-		}
-	}
-	if err == nil {
-		layout.Merges = slices.Clip(l.merges)
-	}
-	if errors.Is(err, source.ErrStop) {
-		err = nil
-	}
-	return layout, err
+// Progress says how far a position is from start to end, for source.Row.
+func Progress(position, start, end int64) float32 {
+	return min(1, float32(max(position-start, 0))/float32(max(end-start, 1)))
 }

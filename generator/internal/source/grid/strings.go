@@ -1,5 +1,10 @@
 package grid
 
+import (
+	"slices"
+	"unicode/utf8"
+)
+
 // MaxStringBytes bounds the memory that a workbook's shared strings take.
 const MaxStringBytes = 1 << 30
 
@@ -30,4 +35,18 @@ func (t *Strings) At(i int) ([]byte, bool) {
 		return nil, false
 	}
 	return t.text[t.bounds[i]:t.bounds[i+1]], true
+}
+
+// AddToSample gathers the text that is not plain ASCII, up to enough to tell
+// its encoding from.
+func AddToSample(sample, text []byte) []byte {
+	if len(sample) > 64<<10 || IsASCII(text) {
+		return sample
+	}
+	return append(append(sample, text...), '\n')
+}
+
+// IsASCII reports whether text is the same in every 8-bit encoding.
+func IsASCII(text []byte) bool {
+	return !slices.ContainsFunc(text, func(c byte) bool { return c >= utf8.RuneSelf })
 }

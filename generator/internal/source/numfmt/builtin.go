@@ -1,5 +1,7 @@
 package numfmt
 
+import "cmp"
+
 // builtin holds the formats that workbooks name only by number (ECMA-376 part
 // 1, 18.8.30). A currency's sign depends on the computer, so it is left out.
 var builtin = map[int]string{
@@ -39,4 +41,18 @@ func ForStyles(ids []int, codes map[int]string, date1904 bool) []*Format {
 		formats[i] = compiled[id]
 	}
 	return formats
+}
+
+// named holds the formats that Excel's XML and HTML files call by a name.
+var named = map[string]string{
+	"General Number": "General", "Scientific": "General", "Fixed": "0.00", "Standard": "#,##0.00", "Percent": "0.00%",
+	"Currency": builtin[7], "Euro Currency": "€#,##0.00;(€#,##0.00)",
+	"General Date": builtin[22], "Long Date": "yyyy-mm-dd", "Medium Date": "yyyy-mm-dd", "Short Date": "yyyy-mm-dd",
+	"Long Time": "h:mm:ss", "Medium Time": "h:mm", "Short Time": "h:mm",
+	"Yes/No": `"Yes";"Yes";"No"`, "True/False": `"True";"True";"False"`, "On/Off": `"On";"On";"Off"`,
+}
+
+// CompileNamed is Compile for a code that may be a name, such as "Short Date".
+func CompileNamed(code string, date1904 bool) *Format {
+	return Compile(cmp.Or(named[code], code), date1904)
 }

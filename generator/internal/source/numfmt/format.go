@@ -104,9 +104,11 @@ func (f *Format) implyConditions() {
 	case len(s) == 3:
 		imply(0, ">")
 		imply(1, "<")
-	case len(s) == 2 && s[0].when.operator == "":
+	case len(s) == 2 && (s[0].when == condition{} || s[0].when == condition{">=", 0}):
 		imply(0, ">=")
 		imply(1, "<")
+	case len(s) == 2 && s[0].when == condition{">", 0}:
+		imply(1, "<=")
 	}
 }
 

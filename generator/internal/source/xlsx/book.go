@@ -10,6 +10,7 @@ import (
 
 	"precook/generator/check"
 	"precook/generator/internal/source"
+	"precook/generator/internal/source/grid"
 	"precook/generator/internal/source/numfmt"
 	"precook/generator/internal/source/xmlzip"
 )
@@ -48,6 +49,9 @@ func openBook(ctx context.Context, in source.Input) (*book, error) {
 	workbook := b.find(top, "officeDocument", "xl/workbook.xml")
 	if workbook == "" {
 		return nil, source.Damaged(b.place(), "there is no workbook in this file")
+	}
+	if strings.EqualFold(path.Ext(workbook), ".bin") {
+		return nil, grid.SaveAsWorkbook(b.place(), "an Excel binary workbook (.xlsb)")
 	}
 	links, err := b.readLinks(ctx, workbook)
 	if err != nil {
@@ -172,9 +176,6 @@ func (b *book) load(ctx context.Context) error {
 	return err
 }
 
-// maxStyles is far above the 65,490 that Excel opens.
-const maxStyles = 1 << 20
-
 func (b *book) readFormats(ctx context.Context) ([]*numfmt.Format, error) {
 	var ids []int
 	codes := map[int]string{}
@@ -183,8 +184,8 @@ func (b *book) readFormats(ctx context.Context) ([]*numfmt.Format, error) {
 			section := string(name)
 			for name := range p.Children() {
 				switch {
-				case len(ids)+len(codes) > maxStyles:
-					return source.OverLimit(b.place(), maxStyles, "cell styles")
+				case len(ids)+len(codes) > grid.MaxStyles:
+					return source.OverLimit(b.place(), grid.MaxStyles, "cell styles")
 				case section == "numFmts" && string(name) == "numFmt":
 					codes[p.Int("numFmtId", 0)] = string(p.Attr("formatCode"))
 				case section == "cellXfs" && string(name) == "xf":

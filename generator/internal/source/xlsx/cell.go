@@ -80,8 +80,7 @@ func (s *sheetScan) put(c cell, value []byte) error {
 		return nil
 	}
 	if c.formula {
-		zero := c.kind == numberCell && string(value) == "0"
-		s.zeroResult, s.otherResult = s.zeroResult || zero, s.otherResult || !zero
+		s.results.Add(c.kind == numberCell && string(value) == "0")
 	}
 	format := numfmt.General
 	if c.style < len(s.styles) {
@@ -89,26 +88,23 @@ func (s *sheetScan) put(c cell, value []byte) error {
 	} else if c.kind == numberCell {
 		return source.Damaged(s.row.CellPlace(c.col), "the cell has style %d, which the workbook does not have", c.style)
 	}
-	if !s.set(c, format, value) {
-		fault := "the cell holds %.40q, which does not fit its type"
-		if c.kind == sharedCell {
-			fault = "the cell's text (shared string %.40s) is missing from the workbook"
-		}
-		return source.Damaged(s.row.CellPlace(c.col), fault, bytes.Clone(value))
-	}
-	return nil
+	return s.set(c, format, value)
 }
 
-func (s *sheetScan) set(c cell, format *numfmt.Format, value []byte) (ok bool) {
+func (s *sheetScan) set(c cell, format *numfmt.Format, value []byte) error {
+	ok := true
 	switch c.kind {
 	case numberCell:
-		return s.setNumber(c.col, format, value)
+		ok = s.row.SetDecimal(c.col, format, value)
 	case sharedCell:
-		index, isCount := xmlscan.Count(value)
-		if value, ok = s.shared.At(index); !ok || !isCount {
-			return false
+		var index int
+		if index, ok = xmlscan.Count(value); ok {
+			text, found := s.shared.At(index)
+			if !found {
+				return s.row.MissingString(c.col, index)
+			}
+			s.row.SetText(c.col, format, text)
 		}
-		s.row.SetText(c.col, format, value)
 	case inlineCell, textResult:
 		s.row.SetText(c.col, format, value)
 	case errorCell:
@@ -116,20 +112,12 @@ func (s *sheetScan) set(c cell, format *numfmt.Format, value []byte) (ok bool) {
 	case boolCell:
 		s.row.SetBool(c.col, xmlscan.IsTrue(value))
 	case dateCell:
-		return s.row.SetISO(c.col, format, value) || s.setNumber(c.col, format, value)
+		ok = s.row.SetISO(c.col, format, value) || s.row.SetDecimal(c.col, format, value)
+	default:
+		ok = false
 	}
-	return c.kind != unknownCell
-}
-
-func (s *sheetScan) setNumber(col int, format *numfmt.Format, value []byte) bool {
-	if n, ok := numfmt.Parse(value); ok {
-		s.row.SetNumber(col, format, n)
-		return true
+	if !ok {
+		return s.row.WrongType(c.col, value)
 	}
-	switch string(value) {
-	case "NaN", "INF", "-INF":
-		s.row.SetNotANumber(col)
-		return true
-	}
-	return false
+	return nil
 }

@@ -20,8 +20,7 @@ type sheetScan struct {
 	visit  func(*source.Row) error
 
 	value           []byte // of the cell being read
-	zeroResult      bool   // some formula's stored result is the number 0
-	otherResult     bool
+	results         grid.Results
 	withoutShortcut bool // lets tests compare the two ways to read a row
 }
 
@@ -36,13 +35,8 @@ func (s *sheetScan) run(ctx context.Context, table int) (source.Layout, error) {
 	s.at = s.tables[table].Place(s.in.Name)
 	s.row = grid.NewBuilder(s.at)
 	err := s.archive.Read(ctx, s.parts[table], &s.at, s.readSheet)
-	if err == nil && s.recalculates && s.zeroResult && !s.otherResult {
-		s.in.Warn(check.Problem{
-			Code: "formulas-all-zero",
-			At:   s.at,
-			Text: "every formula gives 0, so the program that made this file may not have worked them out",
-			Hint: "open the file in Excel, save it, and use the saved file",
-		})
+	if err == nil && s.recalculates {
+		s.results.WarnIfPlaceholders(s.in, s.at)
 	}
 	return s.layout.Result(err)
 }
@@ -105,7 +99,7 @@ func (s *sheetScan) readRows() error {
 		if err := s.readRow(); err != nil || s.xml.Failed() {
 			return err
 		}
-		s.row.Progress = s.xml.Progress()
+		s.row.Progress = grid.Progress(s.xml.Offset(), 0, s.xml.Size)
 		if err := s.row.Emit(s.visit); err != nil {
 			return err
 		}
@@ -168,10 +162,7 @@ func (s *sheetScan) locateCell(previous int, numbered bool) (col int, err error)
 			return 0, source.Damaged(s.at, "the cell %.20q is out of place", ref)
 		}
 	}
-	if col >= source.MaxColumns {
-		return 0, source.OverLimit(s.at, source.MaxColumns, "columns")
-	}
-	return col, nil
+	return col, s.row.Fits(col + 1)
 }
 
 // parseRef reads an address such as "B7". The row is 0 when it is left out.

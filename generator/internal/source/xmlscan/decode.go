@@ -3,6 +3,7 @@ package xmlscan
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"io"
 	"regexp"
 
@@ -11,9 +12,9 @@ import (
 
 var declaredEncoding = regexp.MustCompile(`^\s*<\?xml[^>]*\sencoding\s*=\s*["']([^"']+)["']`)
 
-// Decode gives a document as UTF-8, going by its first bytes and its XML
-// declaration. An error of r comes again from the result's Read.
-func Decode(r io.Reader) io.Reader {
+// Decode gives a document as UTF-8, going by its first bytes and then by the
+// chosen encoding, if that is not the zero value, or its XML declaration.
+func Decode(r io.Reader, chosen charset.Charset) io.Reader {
 	buffered := bufio.NewReader(r)
 	head, err := buffered.Peek(256)
 	r = buffered
@@ -22,8 +23,8 @@ func Decode(r io.Reader) io.Reader {
 	}
 	found := charset.Detect(head)
 	encoding := found.Charset
-	if encoding != charset.UTF16LE && encoding != charset.UTF16BE {
-		encoding = declared(head)
+	if !found.Wide() && (found.BOM == 0 || chosen.Encoding != nil) {
+		encoding = cmp.Or(chosen, declared(head))
 	}
 	buffered.Discard(found.BOM)
 	if encoding == charset.UTF8 {

@@ -28,7 +28,7 @@ const (
 type Kind uint8
 
 const (
-	Done  Kind = iota // the document has ended, or see Err
+	Done  Kind = iota // the document has ended, or the scan has failed
 	Start             // an empty element gives a Start and an End
 	End
 	Text // one run of text may come in several tokens
@@ -64,6 +64,21 @@ func New(ctx context.Context, r io.Reader) *Scanner {
 	return &Scanner{ctx: ctx, r: r, buf: make([]byte, 0, bufferSize)}
 }
 
+// Run calls read at the start of the root element and, unless that fails,
+// checks the rest of the document. A fault in the content is a *check.Problem
+// at *at, which read may move.
+func (s *Scanner) Run(at *check.Place, read func() error) (err error) {
+	if s.Child(0) {
+		err = read()
+	}
+	for err == nil && s.Next() != Done {
+	}
+	if s.Failed() { // which may be what misled read
+		return s.problem(*at)
+	}
+	return err
+}
+
 // Next moves to the next token.
 func (s *Scanner) Next() Kind {
 	if s.empty && s.err == nil {
@@ -97,7 +112,7 @@ func (s *Scanner) fill() bool {
 	rest := s.buf[s.pos:]
 	if len(rest) == cap(s.buf) {
 		if len(rest) >= maxToken {
-			s.Fail(errTooLong)
+			s.fail(errTooLong)
 			return false
 		}
 		s.buf = make([]byte, 0, 2*len(rest))
@@ -115,9 +130,9 @@ func (s *Scanner) fill() bool {
 func (s *Scanner) atEnd() {
 	switch {
 	case s.readErr != io.EOF:
-		s.Fail(s.readErr)
+		s.fail(s.readErr)
 	case !s.rootSeen || s.Depth() > 0 || !isBlank(s.buf[s.pos:]):
-		s.Fail(io.ErrUnexpectedEOF)
+		s.fail(io.ErrUnexpectedEOF)
 	}
 }
 
@@ -186,7 +201,7 @@ func (s *Scanner) AppendText(dst []byte) []byte {
 // instead of growing without bound.
 func (s *Scanner) Append(dst, text []byte) []byte {
 	if len(dst)+len(text) > maxToken {
-		s.Fail(errTooLong)
+		s.fail(errTooLong)
 		return dst
 	}
 	return append(dst, text...)
@@ -207,27 +222,24 @@ func (s *Scanner) Window() []byte {
 // Advance passes over the start of the Window, which must be whole elements.
 func (s *Scanner) Advance(n int) { s.pos += n }
 
-// Fail ends the scan with err, unless it has failed already or err is nil.
-func (s *Scanner) Fail(err error) {
+// fail ends the scan with err, unless it has failed already or err is nil.
+func (s *Scanner) fail(err error) {
 	if s.err == nil {
 		s.err = err
 	}
 }
 
-func (s *Scanner) failf(format string, args ...any) { s.Fail(fmt.Errorf(format, args...)) }
+func (s *Scanner) failf(format string, args ...any) { s.fail(fmt.Errorf(format, args...)) }
 
 var errTooLong = errors.New("text too long")
 
-// Failed reports whether Err would return an error.
+// Failed reports whether the scan has met an error.
 func (s *Scanner) Failed() bool { return s.err != nil }
 
-// Err says why the scan failed, if it did. A fault in the content is a
-// *check.Problem, at the given place unless it has its own.
-func (s *Scanner) Err(at check.Place) error {
-	var problem *check.Problem
+func (s *Scanner) problem(at check.Place) error {
 	var system *fs.PathError
 	switch err := s.err; {
-	case err == nil, errors.As(err, &problem), errors.As(err, &system), err == s.ctx.Err():
+	case errors.As(err, &system), err == s.ctx.Err():
 		return err
 	case err == errTooLong:
 		return source.OverLimit(at, source.MaxCellBytes, "bytes in one cell")

@@ -23,7 +23,7 @@ func (s *Scanner) decode(raw []byte, entities bool) []byte {
 	start := len(s.decoded)
 	var err error
 	s.decoded, err = unescape(s.decoded, raw, entities)
-	s.Fail(err)
+	s.fail(err)
 	return s.decoded[start:]
 }
 

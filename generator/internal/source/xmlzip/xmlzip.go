@@ -17,6 +17,7 @@ import (
 
 	"precook/generator/check"
 	"precook/generator/internal/source"
+	"precook/generator/internal/source/charset"
 	"precook/generator/internal/source/xmlscan"
 )
 
@@ -66,9 +67,6 @@ type Part struct {
 	Size int64 // inflated
 }
 
-// Progress is how much has been scanned, from 0 to 1.
-func (p Part) Progress() float32 { return min(1, float32(p.Offset())/float32(p.Size)) }
-
 // Read calls read, and unless that fails, reads on to the part's end and its
 // checksum. Faults are reported at *at, which read may move.
 func (a *Archive) Read(ctx context.Context, name string, at *check.Place, read func(Part) error) error {
@@ -91,14 +89,6 @@ func (a *Archive) Read(ctx context.Context, name string, at *check.Place, read f
 		defer ahead.stop()
 		r = ahead
 	}
-	part := Part{xmlscan.New(ctx, xmlscan.Decode(r)), int64(file.UncompressedSize64)}
-	if part.Child(0) {
-		err = read(part)
-	}
-	for err == nil && part.Next() != xmlscan.Done {
-	}
-	if part.Failed() { // which may be what misled read
-		return part.Err(*at)
-	}
-	return err
+	part := Part{xmlscan.New(ctx, xmlscan.Decode(r, charset.Charset{})), int64(file.UncompressedSize64)}
+	return part.Run(at, func() error { return read(part) })
 }

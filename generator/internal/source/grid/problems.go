@@ -1,0 +1,35 @@
+package grid
+
+import (
+	"precook/generator/check"
+	"precook/generator/internal/source"
+)
+
+// SaveAsWorkbook is the error for a kind of spreadsheet that precook does not read.
+func SaveAsWorkbook(at check.Place, kind string) *check.Problem {
+	return &check.Problem{
+		Code: "unsupported-format",
+		At:   at,
+		Text: "this is " + kind + ", which precook does not read",
+		Hint: "open it in Excel or LibreOffice, choose File > Save As, and pick Excel Workbook (.xlsx)",
+	}
+}
+
+// Results watches the stored results of a sheet's formulas. Libraries that
+// cannot work formulas out store 0 for each, and ask Excel to do it on opening.
+type Results struct{ zero, other bool }
+
+// Add counts one result.
+func (r *Results) Add(zero bool) { r.zero, r.other = r.zero || zero, r.other || !zero }
+
+// WarnIfPlaceholders warns when there were results, and all were 0.
+func (r *Results) WarnIfPlaceholders(in source.Input, sheet check.Place) {
+	if r.zero && !r.other {
+		in.Warn(check.Problem{
+			Code: "formulas-all-zero",
+			At:   sheet,
+			Text: "every formula gives 0, so the program that made this file may not have worked them out",
+			Hint: "open the file in Excel, save it, and use the saved file",
+		})
+	}
+}

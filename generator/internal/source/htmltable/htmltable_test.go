@@ -1,0 +1,9 @@
+package htmltable
+
+import (
+	"testing"
+
+	"precook/generator/internal/source/sourcetest"
+)
+
+func TestPublicFiles(t *testing.T) { sourcetest.Shared(t, Open, "fake-xls/column_width") }

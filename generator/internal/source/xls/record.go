@@ -1,0 +1,177 @@
+package xls
+
+import (
+	"bufio"
+	"context"
+	"encoding/binary"
+	"errors"
+	"io"
+	"slices"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"precook/generator/internal/source/grid"
+)
+
+// Record types, by their names in [MS-XLS] 2.3.
+const (
+	recFormula    = 0x0006
+	recEOF        = 0x000A
+	recDate1904   = 0x0022
+	recFilePass   = 0x002F
+	recContinue   = 0x003C
+	recCodePage   = 0x0042
+	recColInfo    = 0x007D
+	recBoundSheet = 0x0085
+	recMulRK      = 0x00BD
+	recRString    = 0x00D6
+	recXF         = 0x00E0
+	recMergeCells = 0x00E5
+	recSST        = 0x00FC
+	recLabelSST   = 0x00FD
+	recNumber     = 0x0203
+	recLabel      = 0x0204
+	recBoolErr    = 0x0205
+	recString     = 0x0207
+	recRow        = 0x0208
+	recRK         = 0x027E
+	recFormat     = 0x041E
+	recBOF        = 0x0809
+)
+
+var (
+	errCutShort = errors.New("the workbook is cut short")
+	errBroken   = errors.New("a record of the workbook is broken")
+)
+
+// A record is read field by field. Past its end it gives zeros, and short is set.
+type record struct {
+	ctx   context.Context
+	from  *bufio.Reader
+	count int
+
+	id     int
+	data   []byte // with that of the Continue records that follow
+	breaks []int  // where each of those starts in data
+	pos    int
+	short  bool
+	units  []uint16
+}
+
+func newRecord(ctx context.Context, r io.Reader) *record {
+	return &record{ctx: ctx, from: bufio.NewReaderSize(r, 64<<10)}
+}
+
+// next moves on, unless the last record was too short for its fields.
+func (r *record) next() error {
+	if r.short {
+		return errBroken
+	}
+	if r.count++; r.count%4096 == 1 && r.ctx.Err() != nil {
+		return r.ctx.Err()
+	}
+	r.data, r.breaks, r.pos = r.data[:0], r.breaks[:0], 0
+	for first := true; ; first = false {
+		header, err := r.from.Peek(4)
+		if err != nil {
+			return cutShort(err)
+		}
+		id, size := int(binary.LittleEndian.Uint16(header)), int(binary.LittleEndian.Uint16(header[2:]))
+		switch {
+		case first && id == 0 && size == 0, len(r.data) > grid.MaxStringBytes:
+			return errBroken
+		case first:
+			r.id = id
+		case id == recContinue:
+			r.breaks = append(r.breaks, len(r.data))
+		default:
+			return nil
+		}
+		r.from.Discard(len(header))
+		start := len(r.data)
+		r.data = slices.Grow(r.data, size)[:start+size]
+		if _, err := io.ReadFull(r.from, r.data[start:]); err != nil || r.id == recEOF {
+			return cutShort(err)
+		}
+	}
+}
+
+func cutShort(err error) error {
+	if err == io.EOF || err == io.ErrUnexpectedEOF {
+		return errCutShort
+	}
+	return err
+}
+
+func (r *record) left() int { return len(r.data) - r.pos }
+
+func (r *record) bytes(n int) []byte {
+	if n < 0 || n > r.left() {
+		r.pos, r.short = len(r.data), true
+		return nil
+	}
+	r.pos += n
+	return r.data[r.pos-n : r.pos]
+}
+
+// uint reads a field of that many bytes.
+func (r *record) uint(size int) (v uint64) {
+	for i, b := range r.bytes(size) {
+		v |= uint64(b) << (8 * i)
+	}
+	return v
+}
+
+func (r *record) int(size int) int { return int(r.uint(size)) }
+
+// appendUnicode reads a BIFF8 string, whose length takes lengthSize bytes.
+func (r *record) appendUnicode(dst []byte, lengthSize int) []byte {
+	const hasPhonetics, hasRuns = 0x04, 0x08
+	length := r.int(lengthSize)
+	if length == 0 && r.left() == 0 { // some programs leave the flags out
+		return dst
+	}
+	flags, trailing := r.int(1), 0
+	if flags&hasRuns != 0 {
+		trailing += 4 * r.int(2)
+	}
+	if flags&hasPhonetics != 0 {
+		trailing += r.int(4)
+	}
+	r.readUnits(length, flags)
+	r.bytes(trailing)
+	for units := r.units; len(units) > 0; units = units[1:] {
+		c := rune(units[0])
+		if utf16.IsSurrogate(c) && len(units) > 1 {
+			if c = utf16.DecodeRune(c, rune(units[1])); c != utf8.RuneError {
+				units = units[1:]
+			}
+		}
+		dst = utf8.AppendRune(dst, c)
+	}
+	return dst
+}
+
+// readUnits reads characters of one or two bytes. Where they run on into a
+// Continue record, that starts with flags of its own.
+func (r *record) readUnits(length, flags int) {
+	r.units = r.units[:0]
+	for len(r.units) < length && !r.short {
+		for len(r.breaks) > 0 && r.breaks[0] < r.pos {
+			r.breaks = r.breaks[1:]
+		}
+		end := len(r.data)
+		if len(r.breaks) > 0 {
+			end = r.breaks[0]
+		}
+		if r.pos == end {
+			flags = r.int(1)
+			continue
+		}
+		width := 1 + flags&1
+		r.short = end-r.pos < width
+		for range min(length-len(r.units), (end-r.pos)/width) {
+			r.units = append(r.units, uint16(r.uint(width)))
+		}
+	}
+}

@@ -1,0 +1,102 @@
+package xls
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"precook/generator/internal/source"
+	"precook/generator/internal/source/charset"
+	"precook/generator/internal/source/grid"
+	"precook/generator/internal/source/numfmt"
+)
+
+var errorTexts = map[uint64]string{
+	0x00: "#NULL!", 0x07: "#DIV/0!", 0x0F: "#VALUE!", 0x17: "#REF!", 0x1D: "#NAME?", 0x24: "#NUM!", 0x2A: "#N/A",
+}
+
+func (b *book) Scan(ctx context.Context, table int, visit func(*source.Row) error) (source.Layout, error) {
+	s := &sheet{book: b, at: b.tables[table].Place(b.in.Name), hiddenRows: map[uint16]bool{}}
+	if err := s.read(ctx, b.offsets[table]); err != nil {
+		if len(s.cells) > 0 {
+			s.at.Row = int(s.cells[len(s.cells)-1].row) + 1
+		}
+		return source.Layout{}, problem(ctx, s.at, err)
+	}
+	s.results.WarnIfPlaceholders(b.in, s.at)
+	return s.layout.Result(s.emit(ctx, visit))
+}
+
+func byPosition(a, b cell) int { return cmp.Or(int(a.row)-int(b.row), int(a.col)-int(b.col)) }
+
+func (s *sheet) emit(ctx context.Context, visit func(*source.Row) error) error {
+	if !slices.IsSortedFunc(s.cells, byPosition) {
+		slices.SortStableFunc(s.cells, byPosition)
+	}
+	row, encoding := grid.NewBuilder(s.at), s.labelEncoding()
+	for i, c := range s.cells {
+		last := i+1 == len(s.cells)
+		if !last && byPosition(c, s.cells[i+1]) == 0 { // as in Excel, the later one wins
+			continue
+		}
+		row.Number = int(c.row) + 1
+		if err := s.set(row, c, encoding); err != nil {
+			return err
+		}
+		if !last && s.cells[i+1].row == c.row {
+			continue
+		}
+		row.Hidden, row.Progress = s.hiddenRows[c.row], grid.Progress(int64(i+1), 0, int64(len(s.cells)))
+		if err := cmp.Or(row.Emit(visit), ctx.Err()); err != nil {
+			return err
+		}
+		row.Clear()
+	}
+	return nil
+}
+
+func (s *sheet) labelEncoding() charset.Charset {
+	switch {
+	case s.unicode:
+		return charset.UTF8
+	case s.encoding.Encoding != nil:
+		return s.encoding
+	}
+	found := charset.Detect(s.sample)
+	if found.Guessed {
+		s.in.Warn(found.GuessWarning(s.at, s.sample))
+	}
+	return found.Charset
+}
+
+func (s *sheet) set(row *grid.Builder, c cell, encoding charset.Charset) error {
+	col, format := int(c.col), numfmt.General
+	if err := row.Fits(col + 1); err != nil {
+		return err
+	}
+	if int(c.style) < len(s.formats) { // simple export scripts write no styles
+		format = s.formats[c.style]
+	}
+	switch c.kind {
+	case numberCell:
+		row.SetFloat(col, format, math.Float64frombits(c.value))
+	case sharedCell:
+		text, ok := s.shared.At(int(c.value))
+		if !ok {
+			return row.MissingString(col, int(c.value))
+		}
+		row.SetText(col, format, text)
+	case labelCell:
+		raw, _ := s.labels.At(int(c.value))
+		s.text = encoding.Append(s.text[:0], raw)
+		row.SetText(col, format, s.text)
+	case boolCell:
+		row.SetBool(col, c.value != 0)
+	case errorCell:
+		row.Borrow(col, []byte(cmp.Or(errorTexts[c.value], "#N/A")))
+	case uncomputedCell:
+		row.SetUncomputed(col)
+	}
+	return nil
+}

@@ -1,0 +1,9 @@
+package xls
+
+import (
+	"testing"
+
+	"precook/generator/internal/source/sourcetest"
+)
+
+func TestPublicFiles(t *testing.T) { sourcetest.Shared(t, Open, "xls/") }
