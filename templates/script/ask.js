@@ -61,8 +61,8 @@ async function askOne(base, query, signal) {
  */
 async function stateOf(response, page, query, signal) {
   const { status, headers } = response;
-  // A board's own holding page may lack the hour; an overloaded proxy's 503 lacks no-store.
-  const hold = status == 503 && headers.get("Cache-Control") == "no-store";
+  // A board's own holding page may lack the hour; an overloaded proxy's 503 lacks these headers.
+  const hold = status == 503 && /no-store/.test(headers.get("Cache-Control") || "") && headers.has("Retry-After");
   if (hold || page.querySelector("time#opens")) return "held";
   if (status == 429) return "limited";
   if (!query.address && !response.redirected && status < 502) return "insecure";

@@ -38,6 +38,7 @@ async function lookUp(query, tries = 0) {
   } else {
     clearResult();
     say(answer.state);
+    if (!tries) byID("status").scrollIntoView({ block: "nearest" });
   }
   if (answer.state == "failed" || answer.state == "held") {
     const retry = () => lookUp(query, tries + 1);

@@ -13,8 +13,12 @@ async function keepPage(response) {
 
 const keptPage = () => caches.match(site.base, { cacheName, ignoreVary: true });
 
-/** @param {Response} response */
-const isBroken = (response) => response.status >= 500 && response.headers.get("Cache-Control") != "no-store";
+/**
+ * An error that is not a hold. Taking one for the other is harmless: the kept
+ * page asks the network for every result.
+ * @param {Response} response
+ */
+const isBroken = (response) => response.status >= 500 && !response.headers.has("Retry-After");
 
 /**
  * The network's answer, a hold included. The kept page stands in when there
