@@ -2,32 +2,109 @@ package output
 
 import (
 	"bytes"
+	"context"
+	"errors"
+	"fmt"
 	"io/fs"
 	"os"
+	"runtime"
+	"syscall"
+
+	"golang.org/x/sync/errgroup"
 )
 
+const parallelPreloads = 16
+
 // A folderReader holds the folder open, so it keeps reading one edition when
-// another is swapped in, and no link leads it outside.
-type folderReader struct{ root *os.Root }
+// another is swapped in, and no link leads it outside. On Windows an open
+// folder could not be swapped at all, so there it goes by the path each time.
+type folderReader struct {
+	path   string
+	root   *os.Root // nil on Windows
+	handle *os.File // the same folder, for openBeneath
+}
 
 func openFolder(path string) (*folderReader, error) {
-	root, err := os.OpenRoot(path)
-	return &folderReader{root}, err
+	f := &folderReader{path: absolute(path)}
+	if runtime.GOOS == "windows" {
+		return f, nil
+	}
+	var err error
+	if f.root, err = os.OpenRoot(path); err != nil {
+		return nil, err
+	}
+	if f.handle, err = f.root.Open("."); err != nil {
+		f.root.Close()
+		return nil, err
+	}
+	return f, nil
+}
+
+// open fails with fs.ErrNotExist only while the folder is still a site.
+func (f *folderReader) open(name string) (*os.File, error) {
+	file, err := f.openInside(name)
+	if err == nil || !leadsNowhere(err) {
+		return file, err
+	}
+	if name != manifestName {
+		manifest, err := f.openInside(manifestName)
+		if leadsNowhere(err) {
+			return nil, fmt.Errorf("%w: its folder has been removed", ErrDamaged)
+		}
+		manifest.Close()
+	}
+	return nil, fs.ErrNotExist
+}
+
+func (f *folderReader) openInside(name string) (*os.File, error) {
+	if f.root == nil {
+		return os.OpenInRoot(f.path, name)
+	}
+	if file, err := openBeneath(f.handle, name); err == nil || leadsNowhere(err) {
+		return file, err
+	}
+	return f.root.Open(name)
+}
+
+// leadsNowhere tells a name that is no file of the site from a failure to read.
+func leadsNowhere(err error) bool {
+	const windowsInvalidName = 123
+	errno, ok := errors.AsType[syscall.Errno](err)
+	if !ok {
+		// os.Root has an error of its own for a link that leaves the folder.
+		return err != nil && !errors.Is(err, fs.ErrClosed) && !errors.Is(err, errors.ErrUnsupported)
+	}
+	return errno.Is(fs.ErrNotExist) || errno == syscall.ENOTDIR || errno == syscall.ENAMETOOLONG || errno == syscall.ELOOP ||
+		errno == syscall.EILSEQ || runtime.GOOS == "windows" && errno == windowsInvalidName
 }
 
 func (f *folderReader) appendFile(dst, name []byte) ([]byte, error) {
-	file, err := f.root.Open(string(name))
+	file, err := f.open(string(name))
 	if err != nil {
 		return dst, err
 	}
 	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return dst, err
+	}
+	if !info.Mode().IsRegular() {
+		return dst, fs.ErrNotExist
+	}
 	out := bytes.NewBuffer(dst)
-	_, err = out.ReadFrom(file)
-	return out.Bytes(), err
+	out.Grow(int(info.Size()) + bytes.MinRead)
+	if _, err = out.ReadFrom(file); err != nil {
+		return dst, err
+	}
+	return out.Bytes(), nil
 }
 
 func (f *folderReader) walk(visit func(name string) error) error {
-	return fs.WalkDir(f.root.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
+	tree := os.DirFS(f.path)
+	if f.root != nil {
+		tree = f.root.FS()
+	}
+	return fs.WalkDir(tree, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() || name == zipIndexName {
 			return err
 		}
@@ -35,6 +112,36 @@ func (f *folderReader) walk(visit func(name string) error) error {
 	})
 }
 
+func (f *folderReader) preload(ctx context.Context) error {
+	group, ctx := errgroup.WithContext(ctx)
+	names := make(chan string, 1024)
+	for range parallelPreloads {
+		group.Go(func() (err error) {
+			var content []byte
+			for name := range names {
+				if content, err = f.appendFile(content[:0], []byte(name)); err != nil && err != fs.ErrNotExist {
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	group.Go(func() error {
+		defer close(names)
+		return f.walk(func(name string) error {
+			select {
+			case names <- name:
+			case <-ctx.Done():
+			}
+			return ctx.Err()
+		})
+	})
+	return group.Wait()
+}
+
 func (f *folderReader) close() error {
-	return f.root.Close()
+	if f.root == nil {
+		return nil
+	}
+	return errors.Join(f.handle.Close(), f.root.Close())
 }

@@ -2,6 +2,7 @@ package output
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,6 +13,8 @@ import (
 
 // ErrDamaged means that a site's bytes are not what was written.
 var ErrDamaged = errors.New("the site is damaged")
+
+const usualNameSize = 64
 
 // A Site is an open folder or zip. It may be read from many goroutines.
 type Site struct {
@@ -25,6 +28,7 @@ type storeReader interface {
 	appendFile(dst, name []byte) ([]byte, error)
 	// walk visits every file but the zip's index, in any order.
 	walk(visit func(name string) error) error
+	preload(ctx context.Context) error
 	close() error
 }
 
@@ -88,7 +92,30 @@ func (s *Site) AppendGzip(dst []byte, kind Kind, address string) ([]byte, error)
 	if !IsAddress(address) {
 		return dst, fs.ErrNotExist
 	}
+	if zip, ok := s.store.(*zipReader); ok {
+		var name [usualNameSize]byte // stays on the stack only in a direct call
+		return zip.appendFile(dst, s.Manifest.appendStoredName(name[:0], kind, address))
+	}
 	return s.store.appendFile(dst, s.Manifest.appendStoredName(nil, kind, address))
+}
+
+// OpenGzip opens the file that AppendGzip reads, so that a server can hand it
+// to the kernel. For a zip it fails with errors.ErrUnsupported.
+func (s *Site) OpenGzip(kind Kind, address string) (*os.File, error) {
+	folder, ok := s.store.(*folderReader)
+	if !ok {
+		return nil, errors.ErrUnsupported
+	}
+	if !IsAddress(address) {
+		return nil, fs.ErrNotExist
+	}
+	var name [usualNameSize]byte
+	return folder.open(string(s.Manifest.appendStoredName(name[:0], kind, address)))
+}
+
+// Preload reads the whole site, so that the system has it in memory.
+func (s *Site) Preload(ctx context.Context) error {
+	return s.store.preload(ctx)
 }
 
 // Result returns a result's inflated content, and fails as AppendGzip does.

@@ -2,11 +2,15 @@ package output
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	"fmt"
 	"hash/crc32"
 	"io/fs"
 	"runtime"
 	"runtime/debug"
+	"slices"
+	"sync"
 )
 
 const zipTailSize = end64Size + locator64Size + endSize + zipCommentSize
@@ -16,7 +20,17 @@ const zipTailSize = end64Size + locator64Size + endSize + zipCommentSize
 // and checked.
 type zipReader struct {
 	data, index, directory []byte
+
+	// What the zip held when it was opened.
+	comment     [zipCommentSize]byte
+	manifest    []byte // the mapping, from the manifest's header on
+	manifestCRC uint32
+
+	// checkIndex waits for the first miss, so that a large zip opens at once.
+	checkIndex func() error
 }
+
+var errOverwritten = fmt.Errorf("%w: the zip is cut short or being overwritten", ErrDamaged)
 
 func openZip(path string) (_ *zipReader, err error) {
 	data, err := mapFile(path)
@@ -39,7 +53,7 @@ func survive(panicOnFault bool, err *error) {
 		if _, ok := cause.(runtime.Error); !ok {
 			panic(cause)
 		}
-		*err = fmt.Errorf("%w: the zip is cut short or being overwritten", ErrDamaged)
+		*err = errOverwritten
 	}
 }
 
@@ -64,11 +78,39 @@ func (z *zipReader) readTail() (err error) {
 	z.index = z.data[indexAt+localHeaderSize+uint64(len(name)):][:size]
 	directorySize, directoryAt := le.Uint64(tail[40:]), le.Uint64(tail[48:])
 	z.directory = z.data[directoryAt:][:directorySize]
+	copy(z.comment[:], tail[zipTailSize-zipCommentSize:])
+	indexCRC := le.Uint32(z.data[indexAt+localCRCAt:])
+	z.checkIndex = sync.OnceValue(func() error { return checkIndex(z.index, indexCRC) })
+	if z.manifest, err = z.find([]byte(manifestName)); err != nil {
+		return fmt.Errorf("%w: the zip's index does not lead to its %s", ErrDamaged, manifestName)
+	}
+	z.manifestCRC = le.Uint32(z.manifest[localCRCAt:])
 	return nil
 }
 
+// appendFile vouches for its answer, "no such file" included: when the zip is
+// no longer the one that was opened, it fails with ErrDamaged.
 func (z *zipReader) appendFile(dst, name []byte) (out []byte, err error) {
+	out = dst
 	defer survive(debug.SetPanicOnFault(true), &err)
+	local, err := z.find(name)
+	var filled []byte
+	if err == nil {
+		filled, err = appendEntry(dst, local, name)
+	} else if err == fs.ErrNotExist {
+		err = cmp.Or(z.checkIndex(), err)
+	}
+	if !z.unchanged() {
+		return dst, errOverwritten
+	}
+	if err != nil {
+		return dst, err
+	}
+	return filled, nil
+}
+
+// find returns the zip from the local header of a name onwards.
+func (z *zipReader) find(name []byte) ([]byte, error) {
 	slots := uint64(len(z.index) / slotSize)
 	slot, tag := firstSlot(name, slots)
 	for range slots {
@@ -78,19 +120,57 @@ func (z *zipReader) appendFile(dst, name []byte) (out []byte, err error) {
 		}
 		if value&^slotOffsetMask == tag {
 			local := z.data[value&slotOffsetMask-1:]
-			crc := le.Uint32(local[localCRCAt:])
-			if stored, size := splitLocal(local); bytes.Equal(stored, name) {
-				out = append(dst, local[localHeaderSize+len(name):][:size]...)
-				// Reading the CRC before and after ties the content to the name.
-				if crc32.ChecksumIEEE(out[len(dst):]) != crc || le.Uint32(local[localCRCAt:]) != crc {
-					return dst, fmt.Errorf("%w: %s fails its checksum", ErrDamaged, string(name))
-				}
-				return out, nil
+			stored, _ := splitLocal(local)
+			if bytes.Equal(stored, name) {
+				return local, nil
+			}
+			// Another name may share the tag. Anything else is not what was indexed.
+			if _, storedTag := firstSlot(stored, slots); storedTag != tag {
+				return nil, errOverwritten
 			}
 		}
 		slot = (slot + 1) % slots
 	}
-	return dst, fs.ErrNotExist
+	return nil, fs.ErrNotExist
+}
+
+func appendEntry(dst, local, name []byte) ([]byte, error) {
+	// Reading the CRC before the name and after the content ties the two together.
+	crc := le.Uint32(local[localCRCAt:])
+	stored, size := splitLocal(local)
+	if bytes.Equal(stored, name) {
+		out := append(dst, local[localHeaderSize+len(name):][:size]...)
+		if crc32.ChecksumIEEE(out[len(dst):]) == crc && le.Uint32(local[localCRCAt:]) == crc {
+			return out, nil
+		}
+	}
+	return dst, fmt.Errorf("%w: %s fails its checksum", ErrDamaged, string(name))
+}
+
+// unchanged looks at the end of the zip, which a copy takes away first, and at
+// the manifest's checksum, which differs between editions.
+func (z *zipReader) unchanged() bool {
+	return bytes.HasSuffix(z.data, z.comment[:]) && le.Uint32(z.manifest[localCRCAt:]) == z.manifestCRC
+}
+
+func checkIndex(index []byte, crc uint32) (err error) {
+	defer survive(debug.SetPanicOnFault(true), &err)
+	if crc32.ChecksumIEEE(index) != crc {
+		return fmt.Errorf("%w: the zip's index fails its checksum", ErrDamaged)
+	}
+	return nil
+}
+
+func (z *zipReader) preload(ctx context.Context) (err error) {
+	defer survive(debug.SetPanicOnFault(true), &err)
+	const step = 1 << 20
+	for piece := range slices.Chunk(z.data, step) {
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		crc32.ChecksumIEEE(piece) // reads every page, and cannot be optimised away
+	}
+	return nil
 }
 
 func (z *zipReader) walk(visit func(name string) error) error {

@@ -1,0 +1,54 @@
+package output
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"time"
+)
+
+// Rollback swaps a site with its previous edition, and describes the edition
+// that is now the site. Unless forced, it refuses a step that could show what
+// the present edition hides. It returns when every running server has followed.
+func Rollback(site string, force bool) (Manifest, error) {
+	if !exists(workFolderOf(site).path(previousEdition)) {
+		return Manifest{}, fmt.Errorf("%s has no previous edition\n  one is kept each time that precook build replaces the site; check the name, or build again from the earlier file", site)
+	}
+	work, err := lockWork(site)
+	if err != nil {
+		return Manifest{}, err
+	}
+	defer work.unlock()
+	previous, err := openSite(work.path(previousEdition))
+	if err != nil {
+		return Manifest{}, fmt.Errorf("the previous edition of %s does not open: %w\n  build again from the earlier file", site, err)
+	}
+	previous.Close()
+	// A broken zip is a reason to go back. A folder of other files must stay.
+	current, err := replaceable(site)
+	if info, _ := os.Stat(site); errors.Is(err, ErrNotSite) && info != nil && info.IsDir() {
+		return Manifest{}, fmt.Errorf("%s is no longer only a precook site\n  move it away yourself, then run this again with --force", site)
+	}
+	if risk := rollbackRisk(current, &previous.Manifest); risk != "" && !force {
+		return Manifest{}, fmt.Errorf("%s\n  nothing was changed; to go back all the same, add --force", risk)
+	}
+	if err := work.swapIn(previousEdition); err != nil {
+		return Manifest{}, err
+	}
+	time.Sleep(NoticeTime)
+	return previous.Manifest, nil
+}
+
+func rollbackRisk(current, previous *Manifest) string {
+	switch {
+	case current == nil:
+		return "the present edition does not open, so precook cannot tell whether the previous one withholds the same candidates"
+	case current.WithheldDigest != previous.WithheldDigest:
+		return fmt.Sprintf("the previous edition withholds different candidates (%d then, %d now)", previous.Withheld, current.Withheld)
+	case current.Protection != nil && (previous.Protection == nil || *previous.Protection != *current.Protection):
+		return "the previous edition is not protected as the present one is"
+	case previous.Trial && !current.Trial:
+		return fmt.Sprintf("the previous edition is a trial with only %d of the candidates", previous.Candidates)
+	}
+	return ""
+}
