@@ -1,3 +1,140 @@
 package main
 
-type serveCommands struct{}
+import (
+	"context"
+	"fmt"
+	"io"
+	"net"
+	"net/netip"
+	"os"
+	"strings"
+
+	"precook/serve"
+)
+
+type serveCommands struct {
+	Serve    serveCommand    `cmd:"" help:"Serve a site to visitors."`
+	Hold     holdCommand     `cmd:"" help:"Keep a site closed, until a time or until it is released."`
+	Release  releaseCommand  `cmd:"" help:"Open a held site now."`
+	Rollback rollbackCommand `cmd:"" help:"Bring back the edition from before the last build."`
+}
+
+type serveCommand struct {
+	Site string `arg:"" help:"The folder or zip that precook build made."`
+
+	Listen       string   `default:":8080" placeholder:"HOST:PORT" help:"Where visitors connect. The default is port 8080 on every address of this machine."`
+	Admin        string   `placeholder:"HOST:PORT" help:"Show live totals and /metrics here, such as 127.0.0.1:9090."`
+	TLSCert      string   `name:"tls-cert" and:"tls" placeholder:"FILE" help:"Serve HTTPS with this PEM certificate. It is read again when it changes."`
+	TLSKey       string   `name:"tls-key" and:"tls" placeholder:"FILE" help:"The certificate's private key."`
+	Preload      bool     `help:"Read the whole site into memory, so that no visitor waits for the disk."`
+	MissLimit    int      `placeholder:"N" help:"Slow a client that asks for more than N unknown results in a minute."`
+	TrustedProxy []string `placeholder:"ADDRESS" help:"Believe X-Forwarded-For from these addresses or ranges, such as 10.0.0.0/8."`
+	AccessLog    string   `placeholder:"FILE" help:"Add a line for each request to this file, or to standard output with -."`
+	Poll         string   `placeholder:"STORE" help:"Count the poll's votes in this file, or at redis://HOST."`
+}
+
+func (*serveCommand) Help() string {
+	return `The server follows rebuilds, holds and rollbacks by itself. Stop it with Ctrl-C.
+
+Example:
+
+    precook serve site.zip --listen :80 --admin 127.0.0.1:9090 --preload`
+}
+
+func (c *serveCommand) Run(ctx context.Context) error {
+	options, err := c.options()
+	if err != nil {
+		return wrongCall{err}
+	}
+	if c.AccessLog != "" {
+		file, err := openAccessLog(c.AccessLog)
+		if err != nil {
+			return fmt.Errorf("cannot write the access log: %w\n  name a file in a folder that you may write to", err)
+		}
+		defer file.Close()
+		options.AccessLog = file
+	}
+	server, err := serve.Listen(options)
+	if err != nil {
+		return err
+	}
+	announce(server)
+	totals, err := server.Serve(ctx)
+	printTotals(totals)
+	return err
+}
+
+func (c *serveCommand) options() (options serve.Options, err error) {
+	options = serve.Options{Site: c.Site, CertFile: c.TLSCert, KeyFile: c.TLSKey, Preload: c.Preload, MissLimit: c.MissLimit, Poll: c.Poll, Log: say}
+	if c.MissLimit < 0 {
+		return options, fmt.Errorf("--miss-limit is %d; give a number of misses a minute, such as 60", c.MissLimit)
+	}
+	if options.Listen, err = hostAndPort("--listen", c.Listen, ""); err != nil {
+		return options, err
+	}
+	if c.Admin != "" {
+		if options.Admin, err = hostAndPort("--admin", c.Admin, "127.0.0.1"); err != nil {
+			return options, err
+		}
+	}
+	for _, text := range c.TrustedProxy {
+		proxies, err := parseAddressRange(strings.TrimSpace(text))
+		if err != nil {
+			return options, fmt.Errorf("--trusted-proxy %q is not an address such as 10.0.0.5 or a range such as 10.0.0.0/8", text)
+		}
+		options.TrustedProxies = append(options.TrustedProxies, proxies)
+	}
+	return options, nil
+}
+
+// hostAndPort also takes a port alone.
+func hostAndPort(flag, text, usualHost string) (string, error) {
+	address := text
+	if !strings.Contains(text, ":") {
+		address = usualHost + ":" + text
+	}
+	_, port, err := net.SplitHostPort(address)
+	if _, portErr := netip.ParseAddrPort("0.0.0.0:" + port); err != nil || portErr != nil {
+		return "", fmt.Errorf("%s %q is not HOST:PORT, such as 127.0.0.1:8080 or :8080", flag, text)
+	}
+	return address, nil
+}
+
+func parseAddressRange(text string) (netip.Prefix, error) {
+	if address, err := netip.ParseAddr(text); err == nil {
+		return address.Unmap().Prefix(address.Unmap().BitLen())
+	}
+	return netip.ParsePrefix(text)
+}
+
+func openAccessLog(name string) (io.WriteCloser, error) {
+	if name == "-" {
+		return os.Stdout, nil
+	}
+	return os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o640)
+}
+
+func announce(server *serve.Server) {
+	say("Listening at %s", server.URL())
+	if strings.Contains(server.URL(), "://localhost:") {
+		say("Other machines can reach it too, by this machine's address.")
+	}
+	if server.AdminURL() != "" {
+		say("Live totals at %s", server.AdminURL())
+	}
+	say("Press Ctrl-C to stop.")
+}
+
+func printTotals(t serve.Totals) {
+	say("Stopped after %s, with %s sent.", count(t.Requests, "request"), byteSize(t.BytesSent))
+	if t.Peak > 0 {
+		say("  Peak:             %s a second, at %s", grouped(t.Peak), t.PeakAt.Format("15:04:05 on 2 Jan"))
+	}
+	say("  Result views:     %s", grouped(t.Views))
+	say("  Distinct results: %s", grouped(t.Distinct))
+	say("  Misses:           %s", grouped(t.Misses))
+	if t.Votes != nil {
+		say("  Votes:            %s for answer 1, %s for answer 2", grouped(t.Votes[0]), grouped(t.Votes[1]))
+	}
+	say("  Edition:          %s; %s", t.Edition, t.State)
+}

@@ -1,0 +1,33 @@
+package main
+
+import (
+	"time"
+
+	"precook/output"
+)
+
+type rollbackCommand struct {
+	Site  string `arg:"" help:"The site's folder or zip."`
+	Force bool   `help:"Go back even if that edition withholds different candidates, is less protected or is a trial."`
+}
+
+func (*rollbackCommand) Help() string {
+	return `The site and its previous edition change places, so a second rollback undoes the first. A running server follows at once.
+
+Example:
+
+    precook rollback site.zip`
+}
+
+func (c *rollbackCommand) Run() error {
+	m, err := output.Rollback(c.Site, c.Force)
+	if err != nil {
+		return err
+	}
+	say("%s is now the edition built %s, with %s.", c.Site, m.Built.Local().Format("2 Jan 2006 15:04:05"), count(m.Candidates, "result"))
+	if output.ReadHold(c.Site).Closed(time.Now()) {
+		say("It is still held.")
+	}
+	say("Mirrors and buckets keep the other edition until you copy or publish this one.")
+	return nil
+}

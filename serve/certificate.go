@@ -1,0 +1,51 @@
+package serve
+
+import (
+	"crypto/tls"
+	"fmt"
+	"sync/atomic"
+)
+
+// A certificate follows its files, which a renewal replaces.
+type certificate struct {
+	certFile, keyFile string
+	tried             [2]stamp
+	current           atomic.Pointer[tls.Certificate]
+}
+
+func loadCertificate(certFile, keyFile string) (*certificate, error) {
+	c := &certificate{certFile: certFile, keyFile: keyFile}
+	if err := c.load(); err != nil {
+		return nil, fmt.Errorf("%w\n  give the certificate and its private key as PEM files, which begin with -----BEGIN", err)
+	}
+	return c, nil
+}
+
+func (c *certificate) load() error {
+	c.tried = [2]stamp{stampOf(c.certFile), stampOf(c.keyFile)}
+	pair, err := tls.LoadX509KeyPair(c.certFile, c.keyFile)
+	if err != nil {
+		return fmt.Errorf("cannot use the certificate %s with the key %s: %w", c.certFile, c.keyFile, err)
+	}
+	c.current.Store(&pair)
+	return nil
+}
+
+func (c *certificate) reload(log func(string, ...any)) {
+	if stampOf(c.certFile).equal(c.tried[0]) && stampOf(c.keyFile).equal(c.tried[1]) {
+		return
+	}
+	if err := c.load(); err != nil {
+		log("Keeping the old certificate: %v", err)
+	} else {
+		log("Using the new certificate in %s.", c.certFile)
+	}
+}
+
+func (c *certificate) config() *tls.Config {
+	return &tls.Config{
+		MinVersion:     tls.VersionTLS12,
+		NextProtos:     []string{"http/1.1"},
+		GetCertificate: func(*tls.ClientHelloInfo) (*tls.Certificate, error) { return c.current.Load(), nil },
+	}
+}

@@ -1,0 +1,129 @@
+package serve
+
+import (
+	"bytes"
+	"mime"
+	"path"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/valyala/fasthttp"
+	"golang.org/x/sync/singleflight"
+)
+
+const (
+	pageCacheSize = 128 << 20
+	// A folder's files can be overwritten one by one, with no new manifest.
+	folderPageLife = time.Second
+)
+
+// Windows takes types from its registry, where other programs change them.
+var contentTypes = map[string]string{
+	".html":        typeHTML,
+	".json":        typeJSON,
+	".txt":         typePlainText,
+	".css":         "text/css; charset=utf-8",
+	".csv":         "text/csv; charset=utf-8",
+	".js":          "text/javascript; charset=utf-8",
+	".svg":         "image/svg+xml",
+	".webmanifest": "application/manifest+json",
+}
+
+// A page is a file that is not a result, ready to send.
+type page struct {
+	contentType string
+	plain, gzip []byte // gzip is nil where it would save nothing
+	tag         contentTag
+}
+
+func newPage(name string, content []byte) *page {
+	extension := strings.ToLower(path.Ext(name))
+	p := &page{contentType: contentTypes[extension], plain: content, tag: tagOf(content)}
+	if isText := p.contentType != ""; isText {
+		if packed := fasthttp.AppendGzipBytes(nil, content); len(packed) < len(content) {
+			p.gzip = packed
+		}
+	} else if p.contentType = mime.TypeByExtension(extension); p.contentType == "" {
+		p.contentType = "application/octet-stream"
+	}
+	return p
+}
+
+// sendAs answers with a status other than 200, which no condition changes.
+func (p *page) sendAs(ctx *fasthttp.RequestCtx, status int, cache string) {
+	ctx.SetStatusCode(status)
+	p.describe(ctx, cache)
+	p.sendBody(ctx)
+}
+
+func (p *page) send(ctx *fasthttp.RequestCtx, cache string) {
+	p.describe(ctx, cache)
+	if offer(ctx, p.tag) {
+		p.sendBody(ctx)
+	}
+}
+
+func (p *page) describe(ctx *fasthttp.RequestCtx, cache string) {
+	describe(ctx, p.contentType, cache)
+	setHeader(ctx, "Vary", "Accept-Encoding")
+}
+
+func (p *page) sendBody(ctx *fasthttp.RequestCtx) {
+	body := p.plain
+	if p.gzip != nil && acceptsGzip(ctx) {
+		ctx.Response.Header.SetContentEncoding("gzip")
+		body = p.gzip
+	}
+	ctx.Response.SetBodyRaw(body)
+}
+
+// A pageCache lets all visitors share one copy of a page, compressed once.
+type pageCache struct {
+	mu      sync.RWMutex
+	pages   map[string]cachedPage
+	size    int
+	loading singleflight.Group
+}
+
+type cachedPage struct {
+	*page
+	read time.Time
+}
+
+func (e *edition) page(name string) (*page, error) {
+	cache := &e.pages
+	cache.mu.RLock()
+	cached := cache.pages[name]
+	cache.mu.RUnlock()
+	if cached.page != nil && (!e.stamp.folder || time.Since(cached.read) < folderPageLife) {
+		return cached.page, nil
+	}
+	loaded, err, _ := cache.loading.Do(name, func() (any, error) {
+		content, err := e.site.File(name)
+		if err = e.vouch(err); err != nil {
+			return nil, err
+		}
+		p := cached.page
+		if p == nil || !bytes.Equal(p.plain, content) {
+			p = newPage(name, content)
+		}
+		cache.keep(name, p)
+		return p, nil
+	})
+	p, _ := loaded.(*page)
+	return p, err
+}
+
+// keep starts afresh when the cache is full.
+func (c *pageCache) keep(name string, p *page) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if _, known := c.pages[name]; !known {
+		size := len(name) + cap(p.plain) + cap(p.gzip)
+		if c.size += size; c.pages == nil || c.size > pageCacheSize {
+			c.pages, c.size = map[string]cachedPage{}, size
+		}
+	}
+	c.pages[name] = cachedPage{p, time.Now()}
+}

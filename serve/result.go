@@ -1,0 +1,119 @@
+package serve
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"github.com/valyala/fasthttp"
+
+	"precook/output"
+)
+
+// splitResultName reads "100001.html" or "100001.json".
+func splitResultName(name []byte) (typed []byte, kind output.Kind, ok bool) {
+	if typed, ok = bytes.CutSuffix(name, []byte(".html")); ok {
+		return typed, output.HTML, true
+	}
+	typed, ok = bytes.CutSuffix(name, []byte(".json"))
+	return typed, output.JSON, ok
+}
+
+// sendResult tries the address as it is first: making a key of a key may change it.
+func (s *Server) sendResult(ctx *fasthttp.RequestCtx, e *edition, kind output.Kind, typed []byte) error {
+	address := string(typed)
+	err := sendExact(ctx, e, kind, address)
+	if errors.Is(err, fs.ErrNotExist) {
+		if tidy := e.tidyAddress(string(typed)); tidy != address {
+			address = tidy
+			err = sendExact(ctx, e, kind, address)
+		}
+	}
+	if err == nil && ctx.IsGet() {
+		s.stats.countView(address)
+	}
+	return err
+}
+
+// tidyAddress forgives the ways of typing an address. It never makes a token.
+func (e *edition) tidyAddress(typed string) string {
+	if e.protected() {
+		return output.Key(typed)
+	}
+	return e.manifest.Address(typed, "")
+}
+
+func sendExact(ctx *fasthttp.RequestCtx, e *edition, kind output.Kind, address string) error {
+	if acceptsGzip(ctx) {
+		return sendStored(ctx, e, kind, address)
+	}
+	content, err := e.site.Result(kind, address)
+	if err = e.vouch(err); err == nil && describeResult(ctx, e, kind, tagOf(content), false) {
+		ctx.Response.SetBodyRaw(content)
+	}
+	return err
+}
+
+// sendCopy answers with a result's gzip bytes, read into the answer's own buffer.
+func sendCopy(ctx *fasthttp.RequestCtx, e *edition, kind output.Kind, address string) error {
+	stored, err := e.site.AppendGzip(ctx.Response.SwapBody(nil)[:0], kind, address)
+	ctx.Response.SwapBody(stored)
+	if err = e.vouch(err); err != nil {
+		return err
+	}
+	if len(stored) < minGzipSize {
+		return errCutShort
+	}
+	describeResult(ctx, e, kind, contentTag(stored[len(stored)-len(contentTag{}):]), true)
+	return nil
+}
+
+var errCutShort = fmt.Errorf("%w: a result's file is cut short", output.ErrDamaged)
+
+func describeResult(ctx *fasthttp.RequestCtx, e *edition, kind output.Kind, tag contentTag, gzipped bool) (needsBody bool) {
+	contentType := typeHTML
+	if kind == output.JSON {
+		contentType = typeJSON
+	}
+	describe(ctx, contentType, e.resultCache())
+	setHeader(ctx, "Vary", "Accept-Encoding")
+	setHeader(ctx, "X-Robots-Tag", "noindex")
+	needsBody = offer(ctx, tag)
+	if needsBody && gzipped {
+		ctx.Response.Header.SetContentEncoding("gzip")
+	}
+	return needsBody
+}
+
+func (e *edition) resultCache() string {
+	if e.protected() {
+		return cachePrivate
+	}
+	return cachePublic
+}
+
+// sendLookup leads the form to a result's address. It does not look whether
+// the result exists, so it tells a guesser nothing.
+func sendLookup(ctx *fasthttp.RequestCtx, e *edition) {
+	if !isRead(ctx) && !ctx.IsPost() {
+		refuseMethod(ctx, "GET, HEAD, POST")
+		return
+	}
+	number := string(ctx.PostArgs().Peek("number"))
+	if number == "" {
+		number = string(ctx.QueryArgs().Peek("number"))
+	}
+	address := ""
+	if secret := ctx.PostArgs().Peek("secret"); ctx.IsPost() && len(secret) > 0 {
+		address = e.manifest.Address(number, string(secret))
+	}
+	if address == "" {
+		address = e.tidyAddress(number)
+	}
+	location := e.manifest.BasePath
+	if output.IsAddress(address) {
+		location += "r/" + address + ".html"
+	}
+	redirect(ctx, fasthttp.StatusSeeOther, location)
+}

@@ -1,0 +1,242 @@
+// Package serve answers visitors from a site that precook built, a folder or
+// a zip. It follows rebuilds, rollbacks and holds while it runs.
+//
+// Start with [Listen], then call [Server.Serve].
+package serve
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"net"
+	"net/netip"
+	"sync"
+	"time"
+
+	"github.com/valyala/fasthttp"
+
+	"precook/serve/internal/poll"
+)
+
+const (
+	maxHeaderSize = 16 << 10 // with the address; a portal's cookies can be large
+	maxURLSize    = 2 << 10
+	maxBodySize   = 4 << 10
+)
+
+type timeouts struct {
+	request time.Duration // to send a whole request
+	idle    time.Duration // between two requests
+	stall   time.Duration // to take the next piece of an answer
+	stop    time.Duration // for answers under way when the server stops
+}
+
+var usualTimeouts = timeouts{request: 15 * time.Second, idle: 30 * time.Second, stall: time.Minute, stop: 10 * time.Second}
+
+// A proxy reuses a connection for a minute or so, and fails a request if the
+// server closes it first.
+const idleBehindProxy = 2 * time.Minute
+
+// Options say what to serve and how. Only Site and Listen are needed.
+type Options struct {
+	// Site is a folder or a zip. Until it exists, visitors get a holding page.
+	Site string
+	// Listen and Admin are HOST:PORT, for visitors and for the live totals.
+	Listen, Admin string
+	// CertFile and KeyFile are PEM files that turn HTTPS on.
+	CertFile, KeyFile string
+	// Preload reads each edition into memory.
+	Preload bool
+	// MissLimit is how many unknown results a client may ask for in a minute.
+	MissLimit int
+	// TrustedProxies are the senders whose X-Forwarded-For is believed.
+	TrustedProxies []netip.Prefix
+	// Poll is a file or a redis:// address in which to count votes.
+	Poll string
+	// AccessLog gets a line for each request.
+	AccessLog io.Writer
+	// Log gets messages for the operator, from any goroutine.
+	Log func(format string, args ...any)
+
+	timeouts timeouts
+}
+
+// A Server serves one site.
+type Server struct {
+	options     Options
+	site        *watcher
+	listener    *listener
+	admin       net.Listener
+	certificate *certificate
+	misses      *missLimiter
+	poll        *poll.Poll
+	accessLog   *accessLog
+	stats       *stats
+	trouble     *occasionalLog
+}
+
+// Listen opens the site and the ports. Nothing is answered before Serve.
+func Listen(options Options) (*Server, error) {
+	if options.Log == nil {
+		options.Log = func(string, ...any) {}
+	}
+	if options.timeouts == (timeouts{}) {
+		options.timeouts = usualTimeouts
+		if len(options.TrustedProxies) > 0 {
+			options.timeouts.idle = idleBehindProxy
+		}
+	}
+	s := &Server{options: options, stats: newStats(), trouble: &occasionalLog{log: options.Log}}
+	if options.MissLimit > 0 {
+		s.misses = newMissLimiter(options.MissLimit)
+	}
+	if options.AccessLog != nil {
+		s.accessLog = &accessLog{out: options.AccessLog}
+	}
+	if err := s.open(); err != nil {
+		return nil, errors.Join(err, s.close())
+	}
+	return s, nil
+}
+
+func (s *Server) open() (err error) {
+	o := s.options
+	if o.CertFile != "" || o.KeyFile != "" {
+		if s.certificate, err = loadCertificate(o.CertFile, o.KeyFile); err != nil {
+			return err
+		}
+	}
+	socket, err := listenTCP(o.Listen)
+	if err != nil {
+		return err
+	}
+	s.listener = newListener(socket, o.timeouts.stall, &s.stats.bytesSent, s.trouble)
+	if o.Admin != "" {
+		if s.admin, err = listenTCP(o.Admin); err != nil {
+			return err
+		}
+	}
+	if o.Poll != "" {
+		if s.poll, err = poll.Open(o.Poll, s.trouble.printf); err != nil {
+			return err
+		}
+	}
+	s.site, err = newWatcher(o.Site, o.Preload, o.Log)
+	return err
+}
+
+func (s *Server) close() (err error) {
+	if s.listener != nil {
+		s.listener.Close()
+	}
+	if s.admin != nil {
+		s.admin.Close()
+	}
+	if s.site != nil {
+		s.site.close()
+	}
+	if s.poll != nil {
+		err = s.poll.Close()
+	}
+	return err
+}
+
+// URL returns the address of the look-up page, as seen from this machine.
+func (s *Server) URL() string {
+	scheme := "http"
+	if s.certificate != nil {
+		scheme = "https"
+	}
+	return scheme + "://" + localAddress(s.listener) + s.site.latest.Load().edition.manifest.BasePath
+}
+
+// AdminURL returns the address of the live totals, or "" if there is none.
+func (s *Server) AdminURL() string {
+	if s.admin == nil {
+		return ""
+	}
+	return "http://" + localAddress(s.admin) + "/"
+}
+
+func localAddress(l net.Listener) string {
+	address := l.Addr().(*net.TCPAddr)
+	if address.IP.IsUnspecified() {
+		return fmt.Sprintf("localhost:%d", address.Port)
+	}
+	return address.String()
+}
+
+// Serve answers until ctx ends, lets the answers under way finish, and closes
+// the server. It is called once.
+func (s *Server) Serve(ctx context.Context) (Totals, error) {
+	// These outlast ctx: a hold must bind the last answers too.
+	chores, endChores := context.WithCancel(context.Background())
+	var running sync.WaitGroup
+	running.Go(func() { every(chores, watchInterval, s.site.refresh) })
+	running.Go(func() { every(chores, time.Second, s.stats.sample) })
+	if s.certificate != nil {
+		running.Go(func() { every(chores, time.Second/2, func() { s.certificate.reload(s.options.Log) }) })
+	}
+	if s.accessLog != nil {
+		running.Go(func() { every(chores, time.Second/4, func() { s.accessLog.flush(s.trouble) }) })
+	}
+	if s.admin != nil {
+		running.Go(func() { s.serveAdmin(chores) })
+	}
+	err := s.serveVisitors(ctx)
+	endChores()
+	running.Wait()
+	return s.totals(), errors.Join(err, s.close())
+}
+
+func (s *Server) serveVisitors(ctx context.Context) error {
+	server := &fasthttp.Server{
+		Handler:            s.handle,
+		ErrorHandler:       refuseMalformed,
+		ReadTimeout:        s.options.timeouts.request,
+		IdleTimeout:        s.options.timeouts.idle,
+		ReadBufferSize:     maxHeaderSize,
+		WriteBufferSize:    writePiece,
+		MaxRequestBodySize: maxBodySize,
+		Concurrency:        2 * maxConnections, // the listener sets the limit
+		// An idle connection keeps no buffer.
+		ReduceMemoryUsage:            true,
+		DisablePreParseMultipartForm: true,
+		NoDefaultServerHeader:        true,
+		NoDefaultContentType:         true,
+		LazyRequestTime:              true,
+		CloseOnShutdown:              true,
+		// Its messages quote requests, which may hold a secret.
+		Logger: log.New(io.Discard, "", 0),
+	}
+	var visitors net.Listener = s.listener
+	if s.certificate != nil {
+		visitors = tls.NewListener(visitors, s.certificate.config())
+	}
+	stopListening := context.AfterFunc(ctx, func() { s.listener.Close() })
+	defer stopListening()
+	err := server.Serve(visitors)
+
+	grace, cancel := context.WithTimeout(context.Background(), s.options.timeouts.stop)
+	defer cancel()
+	if errors.Is(server.ShutdownWithContext(grace), context.DeadlineExceeded) {
+		s.options.Log("Stopping without waiting longer for %d slow connections.", s.listener.connections.Load())
+	}
+	return err
+}
+
+// every calls do at each interval, and a last time when ctx ends.
+func every(ctx context.Context, interval time.Duration, do func()) {
+	ticker := time.NewTicker(interval)
+	defer ticker.Stop()
+	for ctx.Err() == nil {
+		select {
+		case <-ticker.C:
+		case <-ctx.Done():
+		}
+		do()
+	}
+}
