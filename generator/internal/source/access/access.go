@@ -53,7 +53,7 @@ func (b *book) scan(ctx context.Context, t *table, at check.Place, visit func(*s
 	var visitErr error
 	err := s.each(ctx, func() error {
 		if err := s.decodeRow(); err != nil {
-			at.Row, at.Col = s.row.Number, t.columns[len(s.row.Cells)].name
+			at.Row, at.Col = s.row.Number, t.columns[s.col].name
 			return err
 		}
 		visitErr = visit(&s.row)

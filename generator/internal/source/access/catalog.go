@@ -65,14 +65,13 @@ func readObject(s *scanner) (object, error) {
 			return ""
 		}
 		var cell []byte
-		cell, err = s.cell(c)
+		cell, err = s.appendCell(nil, c)
 		return string(cell)
 	}
 	number := func(name string) int {
 		n, _ := strconv.Atoi(text(name)) // NULL is 0
 		return n
 	}
-	s.text = s.text[:0]
 	o := object{name: text("Name"), id: number("Id"), sort: number("Type"), flags: uint32(number("Flags"))}
 	if o.sort == objectFileLink {
 		o.linkedFile, o.linkedTable = text("Database"), text("ForeignName")

@@ -1,10 +1,15 @@
 package access
 
-import "precook/generator/internal/source"
+import (
+	"slices"
+
+	"precook/generator/internal/source"
+)
 
 const (
 	longHeaderSize = 12
 	maxLongValue   = 2 * source.MaxCellBytes // as stored, two bytes to a letter
+	maxPieces      = maxLongValue / 1024     // a piece fills most of a page
 
 	// The upper bits of a long value's length say where it is. With neither,
 	// it is a chain of rows that each start with a pointer to the next.
@@ -18,6 +23,7 @@ const (
 type longReader struct {
 	follower
 	joined []byte
+	seen   []pointer
 	budget int64 // ends a scan in which all rows point to one large value
 }
 
@@ -53,14 +59,17 @@ func (r *longReader) value(field []byte) ([]byte, error) {
 }
 
 func (r *longReader) chain(next pointer, length int) ([]byte, error) {
-	r.joined = r.joined[:0]
-	for pieces := 0; next != 0; pieces++ {
+	r.joined, r.seen = r.joined[:0], r.seen[:0]
+	for len(r.joined) < length {
+		if next == 0 || len(r.seen) == maxPieces || slices.Contains(r.seen, next) {
+			return nil, brokenLong()
+		}
+		r.seen = append(r.seen, next)
 		piece, err := r.piece(next)
 		if err != nil {
 			return nil, err
 		}
-		// A chain that runs on past its length, or past the file's, is a loop.
-		if len(piece) < 4 || len(r.joined) > length || pieces > r.file.pages {
+		if len(piece) <= 4 {
 			return nil, brokenLong()
 		}
 		next, r.joined = pointer(le.Uint32(piece)), append(r.joined, piece[4:]...)

@@ -63,6 +63,7 @@ func (f *file) applyProperties(t *table, data []byte) error {
 		if code := formatCode(f.text(values["Format"]), values["DecimalPlaces"]); code != "" && c.kind.number() {
 			c.format = numfmt.Compile(code, false)
 		}
+		c.plainInteger = c.kind.integer() && c.fixed && c.length == int(leastSize[c.kind]) && !c.calculated && c.format == nil
 	}
 	return nil
 }

@@ -33,6 +33,15 @@ func (r *record) has(c *column) bool {
 	return c.number < r.columns && r.mask[c.number>>3]>>(c.number&7)&1 != 0
 }
 
+// plainInteger is the short way to most of a results table: the bytes of a whole
+// number that has a value and no format. It is nil for anything else.
+func (r *record) plainInteger(c *column) []byte {
+	if !c.plainInteger || !r.has(c) || c.offset+c.length > len(r.data) {
+		return nil
+	}
+	return r.data[c.offset : c.offset+c.length]
+}
+
 // field returns the bytes of a column that the record has.
 func (r *record) field(l *layout, c *column) ([]byte, error) {
 	start, end := c.offset, c.offset+c.length

@@ -17,11 +17,16 @@ type scanner struct {
 
 	record record
 	row    source.Row
+	col    int    // being decoded
 	text   []byte // what the row's cells point into
+	plain  []byte // its formatted numbers as stored, which its notes point into
 }
 
 func newScanner(f *file, t *table) *scanner {
-	return &scanner{file: f, table: t, long: longReader{follower: follower{file: f}, budget: source.MaxExpanded(f.in.Size)}}
+	return &scanner{
+		file: f, table: t, row: source.Row{Cells: make([][]byte, len(t.columns))},
+		long: longReader{follower: follower{file: f}, budget: source.MaxExpanded(f.in.Size)},
+	}
 }
 
 // each calls visit with s.record and s.row.Number set to each row in turn, in
@@ -81,22 +86,29 @@ func (s *scanner) visitRow(row []byte, page int, visit func() error) error {
 	return visit()
 }
 
-// decodeRow fills s.row from s.record. After an error, the cells stop before
-// the column at fault.
+// decodeRow fills s.row from s.record. After an error, s.col is at fault.
 func (s *scanner) decodeRow() error {
-	s.row.Cells, s.row.Notes, s.text = s.row.Cells[:0], s.row.Notes[:0], s.text[:0]
-	for i := range s.table.columns {
-		cell, err := s.cell(&s.table.columns[i])
-		switch {
-		case err != nil:
-			return err
-		case len(cell) > source.MaxCellBytes:
-			return cellTooLong()
-		case len(s.text) > source.MaxRowBytes:
-			return source.OverLimit(check.Place{}, source.MaxRowBytes, "bytes in one row")
+	s.row.Notes, s.plain = s.row.Notes[:0], s.plain[:0]
+	text, cells := s.text[:0], s.row.Cells
+	for i := range cells {
+		c, start := &s.table.columns[i], len(text)
+		var err error
+		if stored := s.record.plainInteger(c); stored != nil {
+			text = appendInteger(text, stored)
+		} else if s.col = i; c.kind == kindBool || s.record.has(c) {
+			text, err = s.appendCell(text, c)
+			switch {
+			case err != nil:
+				return err
+			case len(text)-start > source.MaxCellBytes:
+				return cellTooLong()
+			case len(text) > source.MaxRowBytes:
+				return source.OverLimit(check.Place{}, source.MaxRowBytes, "bytes in one row")
+			}
 		}
-		s.row.Cells = append(s.row.Cells, cell)
+		cells[i] = text[start:]
 	}
+	s.text = text
 	return nil
 }
 
@@ -106,5 +118,5 @@ func cellTooLong() error {
 
 // note marks the cell that is being decoded.
 func (s *scanner) note(kind source.NoteKind, stored []byte) {
-	s.row.Notes = append(s.row.Notes, source.Note{Col: len(s.row.Cells), Kind: kind, Stored: stored})
+	s.row.Notes = append(s.row.Notes, source.Note{Col: s.col, Kind: kind, Stored: stored})
 }

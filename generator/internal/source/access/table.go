@@ -29,9 +29,10 @@ type column struct {
 	offset, length int // of a fixed column
 	slot           int // of any other
 
-	scale      uint8
-	calculated bool
-	format     *numfmt.Format // nil for a plain number
+	scale        uint8
+	calculated   bool
+	format       *numfmt.Format // nil for a plain number
+	plainInteger bool
 }
 
 func (f *file) readTable(number int) (*table, error) {

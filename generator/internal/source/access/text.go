@@ -14,20 +14,29 @@ func (f *file) appendText(dst, stored []byte) []byte {
 	case len(stored) >= 2 && stored[0] == 0xFF && stored[1] == 0xFE:
 		return appendCompressed(dst, stored[2:])
 	}
-	// Most text is ASCII, which can be narrowed four letters at a time.
-	for len(stored) >= 8 {
-		four := le.Uint64(stored)
-		if four&0xFF80_FF80_FF80_FF80 != 0 {
-			break
-		}
-		dst = append(dst, byte(four), byte(four>>16), byte(four>>32), byte(four>>48))
-		stored = stored[8:]
-	}
+	dst, stored = appendNarrowed(dst, stored)
 	for len(stored) > 0 {
 		r, size := wideRune(stored)
 		dst, stored = utf8.AppendRune(dst, r), stored[size:]
 	}
 	return dst
+}
+
+// appendNarrowed takes the ASCII that UTF-16 starts with, four letters at a
+// time, and returns the rest.
+func appendNarrowed(dst, stored []byte) (text, rest []byte) {
+	for ; len(stored) >= 8; stored = stored[8:] {
+		four := le.Uint64(stored)
+		if four&0xFF80_FF80_FF80_FF80 != 0 {
+			break
+		}
+		pairs := four | four>>8
+		dst = le.AppendUint32(dst, uint32(pairs&0xFFFF|pairs>>16&0xFFFF_0000))
+	}
+	for ; len(stored) >= 2 && le.Uint16(stored) < utf8.RuneSelf; stored = stored[2:] {
+		dst = append(dst, stored[0])
+	}
+	return dst, stored
 }
 
 // appendCompressed decodes "compressed Unicode": Latin-1 at first, and a zero

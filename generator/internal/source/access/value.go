@@ -42,22 +42,24 @@ var leastSize = [256]uint8{
 }
 
 func (k kind) known() bool { return leastSize[k] > 0 || k == kindText || k == kindMemo || k.binary() }
+
 func (k kind) binary() bool {
 	return k == kindBinary || k == kindOLE || k == kindBigBinary || k == kindComplex
 }
+
+func (k kind) integer() bool { return k >= kindByte && k <= kindLong || k == kindBigInt }
+
 func (k kind) number() bool {
-	return k >= kindByte && k <= kindDouble || k == kindDecimal || k == kindBigInt
+	return k.integer() || k >= kindCurrency && k <= kindDouble || k == kindDecimal
 }
 
-// cell decodes one column of the current record into s.text.
-func (s *scanner) cell(c *column) ([]byte, error) {
-	start := len(s.text)
+// appendCell decodes one column of the current record.
+func (s *scanner) appendCell(dst []byte, c *column) ([]byte, error) {
 	if c.kind == kindBool && !c.calculated {
-		s.text = dbvalue.AppendBool(s.text, s.record.has(c))
-		return s.text[start:], nil
+		return dbvalue.AppendBool(dst, s.record.has(c)), nil
 	}
 	if !s.record.has(c) || c.kind.binary() {
-		return nil, nil
+		return dst, nil
 	}
 	stored, err := s.record.field(s.file.layout, c)
 	if err == nil && c.kind == kindMemo && len(stored) > 0 {
@@ -66,17 +68,17 @@ func (s *scanner) cell(c *column) ([]byte, error) {
 	if err == nil && c.calculated && len(stored) > 0 {
 		stored, err = unwrapCalculated(stored)
 	}
-	if err != nil || len(stored) == 0 {
-		return nil, err
+	switch {
+	case err != nil || len(stored) == 0:
+		return dst, err
+	case c.kind == kindText || c.kind == kindMemo:
+		return s.file.appendText(dst, stored), nil
+	case len(stored) < int(leastSize[c.kind]):
+		return dst, damaged("a value is too short for its type")
+	case c.format != nil:
+		return s.appendFormatted(dst, c, stored), nil
 	}
-	if len(stored) < int(leastSize[c.kind]) {
-		return nil, damaged("a value is too short for its type")
-	}
-	s.text = s.appendValue(s.text, c, stored)
-	if c.format != nil {
-		return s.formatted(c.format, s.text[start:]), nil
-	}
-	return s.text[start:], nil
+	return s.appendValue(dst, c, stored), nil
 }
 
 // unwrapCalculated takes the last computed value out of its wrapper.
@@ -95,14 +97,6 @@ func (s *scanner) appendValue(dst []byte, c *column, stored []byte) []byte {
 	switch c.kind {
 	case kindBool:
 		return dbvalue.AppendBool(dst, stored[0] != 0)
-	case kindByte:
-		return appendInt(dst, int64(stored[0]))
-	case kindInteger:
-		return appendInt(dst, int64(int16(le.Uint16(stored))))
-	case kindLong:
-		return appendInt(dst, int64(int32(le.Uint32(stored))))
-	case kindBigInt:
-		return appendInt(dst, int64(le.Uint64(stored)))
 	case kindCurrency:
 		return dbvalue.AppendCurrency(dst, int64(le.Uint64(stored)))
 	case kindSingle:
@@ -119,12 +113,22 @@ func (s *scanner) appendValue(dst []byte, c *column, stored []byte) []byte {
 		return fmt.Appendf(dst, "{%08X-%04X-%04X-%X-%X}",
 			le.Uint32(stored), le.Uint16(stored[4:]), le.Uint16(stored[6:]), stored[8:10], stored[10:16])
 	}
-	return s.file.appendText(dst, stored)
+	return appendInteger(dst, stored[:leastSize[c.kind]])
 }
 
-// appendInt is quick for the two digits that most marks have.
-func appendInt(dst []byte, n int64) []byte {
-	if n >= 10 && n <= 99 {
+func appendInteger(dst, stored []byte) []byte {
+	var n int64
+	switch len(stored) {
+	case 1:
+		n = int64(stored[0])
+	case 2:
+		n = int64(int16(le.Uint16(stored)))
+	case 4:
+		n = int64(int32(le.Uint32(stored)))
+	case 8:
+		n = int64(le.Uint64(stored))
+	}
+	if n >= 10 && n <= 99 { // as most marks are
 		return append(dst, '0'+byte(n)/10, '0'+byte(n)%10)
 	}
 	return strconv.AppendInt(dst, n, 10)
@@ -198,15 +202,18 @@ func appendLongDate(dst, stored []byte) []byte {
 	return dbvalue.AppendTime(dst, time.Unix(seconds, ticks%ticksPerSecond*100).UTC())
 }
 
-// formatted shows a plain number as its column's format does.
-func (s *scanner) formatted(format *numfmt.Format, plain []byte) []byte {
+// appendFormatted shows a number as its column's format does.
+func (s *scanner) appendFormatted(dst []byte, c *column, stored []byte) []byte {
+	start := len(s.plain)
+	s.plain = s.appendValue(s.plain, c, stored)
+	plain := s.plain[start:]
 	n, ok := numfmt.Parse(plain)
 	if !ok || n.Imprecise() {
-		return plain
+		return append(dst, plain...)
 	}
-	start, rounded := len(s.text), false
-	if s.text, rounded = format.Append(s.text, n); rounded {
+	dst, rounded := c.format.Append(dst, n)
+	if rounded {
 		s.note(source.Rounded, plain)
 	}
-	return s.text[start:]
+	return dst
 }

@@ -79,8 +79,12 @@ func trim(stored []byte) []byte {
 // gives every floating-point column, register numbers too, so those are trimmed.
 func (s *scanner) appendNumber(digits []byte, decimals int) {
 	const exportDecimals = 5
+	if isDigits(digits) {
+		s.text = append(s.text, digits...)
+		return
+	}
 	switch string(digits) {
-	case "", ".", "-", "-.":
+	case ".", "-", "-.":
 		return
 	}
 	if digits[0] == '*' { // the number did not fit the field
@@ -103,6 +107,15 @@ func (s *scanner) appendNumber(digits []byte, decimals int) {
 	s.text = s.decode(s.text, digits)
 }
 
+func isDigits(text []byte) bool {
+	for _, c := range text {
+		if c < '0' || c > '9' {
+			return false
+		}
+	}
+	return true
+}
+
 func (s *scanner) noteIf(imprecise bool) {
 	if imprecise {
 		s.row.Notes = append(s.row.Notes, source.Note{Col: len(s.row.Cells), Kind: source.Imprecise})
@@ -113,7 +126,7 @@ func (s *scanner) noteIf(imprecise bool) {
 func (s *scanner) appendDate(d []byte) {
 	switch {
 	case len(bytes.TrimLeft(d, "0 ")) == 0:
-	case len(d) == 8 && !bytes.ContainsFunc(d, func(r rune) bool { return r < '0' || r > '9' }):
+	case len(d) == 8 && isDigits(d):
 		s.text = append(s.text, d[0], d[1], d[2], d[3], '-', d[4], d[5], '-', d[6], d[7])
 	default:
 		s.text = s.decode(s.text, d)
