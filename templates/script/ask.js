@@ -60,16 +60,26 @@ async function askOne(base, query, signal) {
  * @returns {Promise<Answer["state"]>}
  */
 async function stateOf(response, page, query, signal) {
-  const { status, headers } = response;
-  // A board's own holding page may lack the hour; an overloaded proxy's 503 lacks these headers.
-  const hold = status == 503 && /no-store/.test(headers.get("Cache-Control") || "") && headers.has("Retry-After");
-  if (hold || page.querySelector("time#opens")) return "held";
+  const { status } = response;
+  if (isHold(response, page)) return "held";
   if (status == 429) return "limited";
   if (!query.address && !response.redirected && status < 502) return "insecure";
   // A bucket answers 403 for a missing file, and some hosts 200 with another page.
   if ([403, 404, 410].includes(status)) return "missing";
   if (status != 200) return "failed";
   return (await isResult(page, response.url, paddedKey(query.number, site.width), signal)) ? "found" : "missing";
+}
+
+/**
+ * A 503 is a hold only with the holding page, or a server's line of text in
+ * its place. From a busy server or proxy it is a failure.
+ * @param {Response} response
+ * @param {Document} page
+ */
+function isHold({ status, headers }, page) {
+  if (page.querySelector("time#opens")) return true;
+  const mayLackHour = site.ownHolding || !/html/.test(headers.get("Content-Type") || "");
+  return status == 503 && headers.get("Cache-Control") == "no-store" && mayLackHour;
 }
 
 /**

@@ -11,4 +11,6 @@ declare const site: {
   store: string;
   /** Whether the result page is the board's own. */
   framed: boolean;
+  /** Whether the holding page is. */
+  ownHolding: boolean;
 };

@@ -10,6 +10,7 @@ import (
 
 	"precook/generator/check"
 	"precook/generator/internal/result"
+	"precook/output"
 )
 
 const resultPage = "result.html"
@@ -31,10 +32,11 @@ type Options struct {
 
 // A Set is the pages of one build.
 type Set struct {
-	exam    *result.Exam
-	folder  folder
-	result  source
-	mirrors []string
+	exam       *result.Exam
+	folder     folder
+	result     source
+	mirrors    []string
+	ownHolding bool
 }
 
 // Load reads and checks a board's choices. A mistake is a *check.Problem.
@@ -53,6 +55,11 @@ func Load(o Options) (*Set, error) {
 	if s.result, err = folder.page(resultPage); err != nil {
 		return nil, err
 	}
+	holding, err := folder.read(output.HoldingPage)
+	if err != nil {
+		return nil, err
+	}
+	s.ownHolding = holding.own
 	return s, nil
 }
 

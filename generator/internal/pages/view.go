@@ -30,13 +30,14 @@ type view struct {
 
 // scriptSite is "site" in every script; see script/site.d.ts.
 type scriptSite struct {
-	Base    string   `json:"base"`
-	Mirrors []string `json:"mirrors"`
-	Width   int      `json:"width"`
-	Secret  string   `json:"secret"`
-	ExamID  string   `json:"examID"`
-	Store   string   `json:"store"`
-	Framed  bool     `json:"framed"`
+	Base       string   `json:"base"`
+	Mirrors    []string `json:"mirrors"`
+	Width      int      `json:"width"`
+	Secret     string   `json:"secret"`
+	ExamID     string   `json:"examID"`
+	Store      string   `json:"store"`
+	Framed     bool     `json:"framed"`
+	OwnHolding bool     `json:"ownHolding"`
 }
 
 func (s *Set) view(site Site) *view {
@@ -45,7 +46,7 @@ func (s *Set) view(site Site) *view {
 	secret := string(protection.Secret)
 	return &view{Exam: s.exam, Site: site, Secret: secret, folder: s.folder, script: scriptSite{
 		Base: s.exam.BasePath, Mirrors: s.mirrors, Width: site.Manifest.NumberWidth,
-		Secret: secret, ExamID: protection.ExamID, Framed: s.result.own,
+		Secret: secret, ExamID: protection.ExamID, Framed: s.result.own, OwnHolding: s.ownHolding,
 		// Next year's exam has the same numbers, for other people.
 		Store: fmt.Sprintf("precook %s %s %s ", s.exam.BasePath, protection.ExamID, s.exam.Title),
 	}}
