@@ -1,3 +1,5 @@
 package main
 
-type hostCommands struct{}
+type hostCommands struct {
+	Hostconf hostconfCommand `cmd:"" help:"Print a complete configuration for nginx, Caddy or Apache."`
+}

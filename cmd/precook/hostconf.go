@@ -1,0 +1,47 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"precook/output"
+	"precook/output/hostconf"
+)
+
+type hostconfCommand struct {
+	Site     string   `arg:"" help:"The site's folder."`
+	Server   string   `arg:"" enum:"nginx,caddy,apache" help:"nginx, caddy or apache."`
+	Listen   string   `default:":8080" placeholder:"HOST:PORT" help:"Where the server listens (default :8080)."`
+	User     string   `placeholder:"NAME[:GROUP]" help:"The account of nginx's or Apache's workers when root starts them."`
+	Upstream []string `placeholder:"HOST:PORT" help:"Make nginx a balancer over this mirror. Give it once for each."`
+	Region   []string `placeholder:"CIDR=HOST:PORT" help:"Prefer a mirror for visitors from this network."`
+	Redis    string   `placeholder:"IP:PORT" help:"Make nginx answer /get?key= from this Redis."`
+}
+
+func (*hostconfCommand) Help() string {
+	return `The configuration names the site by its full path, so print it on the machine that will run it. Its first lines say how to start the server.
+
+Examples:
+
+  precook hostconf site nginx --listen :80 > nginx.conf
+  precook hostconf site nginx --upstream 10.0.0.5:8080 --upstream 10.0.0.6:8080 > nginx.conf`
+}
+
+func (c *hostconfCommand) Run() error {
+	config, warnings, err := hostconf.Generate(c.Site, hostconf.Options{
+		Server: c.Server, Listen: c.Listen, User: c.User, Upstreams: c.Upstream, Regions: c.Region, Redis: c.Redis,
+	})
+	if errors.Is(err, hostconf.ErrOptions) {
+		return wrongCall{err}
+	} else if err != nil {
+		return err
+	}
+	for _, warning := range warnings {
+		say("warning: %s", warning)
+	}
+	if output.ReadHold(c.Site) != nil {
+		say("The site has a hold. %s cannot read its time, and stays closed until you run: precook release %s", c.Server, shellWord(c.Site))
+	}
+	_, err = fmt.Print(config)
+	return err
+}

@@ -1,0 +1,72 @@
+// Package hostconf prints the configuration with which nginx, Caddy or Apache
+// serves a site. Start with [Generate].
+package hostconf
+
+import (
+	"embed"
+	"errors"
+	"fmt"
+	"path"
+	"regexp"
+	"strings"
+	"text/template"
+
+	"precook/output"
+)
+
+// ErrOptions marks a mistake in the [Options], as opposed to one in the site.
+var ErrOptions = errors.New("cannot configure that")
+
+// Options say which server to configure, and how.
+type Options struct {
+	// Server is "nginx", "caddy" or "apache".
+	Server string
+	// Listen is HOST:PORT, or :PORT for every address.
+	Listen string
+	// User, NAME or NAME:GROUP, is the account of nginx's or Apache's workers
+	// when root starts them.
+	User string
+
+	// Upstreams, each HOST:PORT, make nginx a balancer over those mirrors.
+	Upstreams []string
+	// Regions, each CIDR=HOST:PORT, prefer a mirror for some networks.
+	Regions []string
+	// Redis is IP:PORT or IP:PORT/DATABASE, from which nginx takes the JSON.
+	Redis string
+}
+
+//go:embed *.tmpl
+var templateFiles embed.FS
+
+var templates = template.Must(template.New("").Funcs(template.FuncMap{
+	"regexp": regexp.QuoteMeta,
+	"dir":    path.Dir,
+	"base":   path.Base,
+	"braced": func(name string) string { return "{" + name + "}" },
+}).ParseFS(templateFiles, "*.tmpl"))
+
+// Generate returns a complete configuration for the site at path, and warnings
+// about what would keep the server from reading the site.
+func Generate(path string, options Options) (config string, warnings []string, err error) {
+	v := &view{}
+	if err := v.setOptions(options); err != nil {
+		return "", nil, fmt.Errorf("%w: %v", ErrOptions, err)
+	}
+	site, err := output.Open(path)
+	if err != nil {
+		return "", nil, err
+	}
+	defer site.Close()
+	if err := v.setSite(path, &site.Manifest); err != nil {
+		return "", nil, err
+	}
+	name := options.Server
+	if v.Pools != nil {
+		name = "balancer"
+	} else if v.IsFolder && options.User == "" {
+		warnings = accessWarnings(v.Root)
+	}
+	var text strings.Builder
+	err = templates.ExecuteTemplate(&text, name+".tmpl", v)
+	return text.String(), warnings, err
+}

@@ -1,0 +1,152 @@
+package hostconf
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"precook/output"
+	"precook/output/internal/convention"
+)
+
+// A view is what the templates see. Each of its strings is safe between
+// double quotes in every server's syntax.
+type view struct {
+	Server      string
+	User, Group string
+	Listen      endpoint
+	Pools       []pool
+	Redis       *redisServer
+
+	Root      string // absolute, with forward slashes
+	IsFolder  bool
+	HoldFiles []string
+	// RunFiles begins the names of the server's process file and scratch folder.
+	RunFiles string
+	// Base is the base path without its last slash, as servers match it;
+	// BaseLink is the same as a link spells it.
+	Base, BaseLink string
+
+	Protected bool
+	Flat      bool
+	Shard     output.ShardRule
+	RedisHash string
+}
+
+func (v *view) setSite(path string, m *output.Manifest) error {
+	root, err := filepath.Abs(path)
+	if err != nil {
+		return err
+	}
+	real, err := filepath.EvalSymlinks(root)
+	if err != nil {
+		return err
+	}
+	info, err := os.Stat(root)
+	if err != nil {
+		return err
+	}
+	if v.IsFolder = info.IsDir(); !v.IsFolder && v.Pools == nil && v.Redis == nil {
+		return fmt.Errorf("%s is a zip, and %s serves only folders\n  unzip it into a folder and name that here, or serve the zip with: precook serve", path, v.Server)
+	}
+	v.Root = filepath.ToSlash(root)
+	v.HoldFiles = slices.Compact([]string{filepath.ToSlash(output.HoldFile(root)), filepath.ToSlash(output.HoldFile(real))})
+	v.RunFiles = filepath.ToSlash(filepath.Join(filepath.Dir(root), fmt.Sprintf(".%s.%s-%d", filepath.Base(root), v.Server, v.Listen.Port)))
+	v.Protected, v.Flat, v.Shard, v.RedisHash = m.Protection != nil, m.Layout == output.Flat, m.Shard, convention.RedisHash(m)
+	for _, name := range []string{v.Root, filepath.ToSlash(real)} {
+		if err := checkText(name); err != nil {
+			return fmt.Errorf("the path %w\n  move the site to a folder with a plainer name", err)
+		}
+	}
+	return v.setBase(cmp.Or(m.BasePath, "/"))
+}
+
+func (v *view) setBase(basePath string) error {
+	base, err := url.PathUnescape(strings.TrimSuffix(basePath, "/"))
+	if err == nil {
+		err = checkText(base)
+	}
+	if err != nil {
+		return fmt.Errorf("the base path %w\n  build the site with a plainer --base-path", err)
+	}
+	v.Base, v.BaseLink = base, (&url.URL{Path: base}).EscapedPath()
+	return nil
+}
+
+// checkText refuses what some server expands even between quotes. nginx has no
+// escape for a dollar sign at all.
+func checkText(text string) error {
+	for _, r := range text {
+		if unicode.IsControl(r) || r == utf8.RuneError || strings.ContainsRune(`"$%\{}[]*?`, r) {
+			return fmt.Errorf("%q holds %q, which web servers take for a command", text, r)
+		}
+	}
+	return nil
+}
+
+// Address is a pattern for a key or a token.
+func (*view) Address() string {
+	return fmt.Sprintf("[0-9A-Z_-]{1,%d}", output.MaxKeyLength)
+}
+
+// Public is a pattern for the files that are served under their own names.
+func (*view) Public() string {
+	var choices []string
+	for _, name := range output.PublicFiles() {
+		choices = append(choices, regexp.QuoteMeta(name))
+	}
+	return strings.Join(append(choices, "(?:"+strings.Join(output.PublicFolders(), "|")+")/.*[^/]"), "|")
+}
+
+func (*view) Types() map[string]string { return convention.Types }
+func (*view) UnknownType() string      { return convention.UnknownType }
+
+func (*view) Cache() map[string]string {
+	return map[string]string{
+		"Public":   convention.CachePublic,
+		"Private":  convention.CachePrivate,
+		"NotFound": convention.CacheNotFound,
+		"Held":     convention.CacheHeld,
+	}
+}
+
+// Headers go with every answer. A look-up page on another mirror must be able
+// to tell "not found" from "not yet", so those allow any origin too.
+func (*view) Headers() map[string]string {
+	return map[string]string{
+		"Access-Control-Allow-Origin": "*",
+		"Referrer-Policy":             "no-referrer",
+		"X-Content-Type-Options":      "nosniff",
+	}
+}
+
+// AcceptsGzip is a pattern for an Accept-Encoding that takes gzip.
+func (*view) AcceptsGzip() string {
+	return `(?i)(^|[ ,])gzip *($|,|; *q=(1|0\.0*[1-9]))`
+}
+
+// HeldText stands in for a holding page that the server cannot read.
+func (*view) HeldText() string {
+	return "The results are not available yet. Please try again later."
+}
+
+func (*view) RedisWidthField() string       { return convention.RedisWidthField }
+func (*view) RedisPasswordVariable() string { return convention.RedisPasswordVariable }
+
+// DigitZeros lists the zero of each script's digits.
+func (*view) DigitZeros() []rune {
+	var zeros []rune
+	for r := rune(utf8.RuneSelf); r <= 0xFFFF; r++ {
+		if unicode.IsDigit(r) && output.Key(string(r)) == "0" {
+			zeros = append(zeros, r)
+		}
+	}
+	return zeros
+}
