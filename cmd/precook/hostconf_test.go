@@ -60,6 +60,9 @@ func TestEveryServerGivesTheSameAnswers(t *testing.T) {
 				expectResults(t, host, site)
 				expectPages(t, host, site)
 				expectNothingElse(t, host, site)
+				if _, complaints := mustRun(t, ".", "verify", path, "--url", host.url); complaints != "" {
+					t.Errorf("verify says:\n%s", complaints)
+				}
 				expectHold(t, host, site, path)
 			})
 		})

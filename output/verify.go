@@ -1,0 +1,212 @@
+package output
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io/fs"
+	"path"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"sync"
+)
+
+const (
+	faultsShown     = 10
+	verifyBatchSize = 512
+)
+
+// Verify reads every file of the site and checks it against the manifest. It
+// fails with [ErrDamaged] and the first few faults. It calls progress, if that
+// is not nil, from one goroutine.
+func (s *Site) Verify(ctx context.Context, progress func(done, total int)) error {
+	var found findings
+	if z, ok := s.store.(*zipReader); ok {
+		found.note(z.verifyStructure())
+	}
+	batches := make(chan []string)
+	parts := make([]findings, runtime.GOMAXPROCS(0))
+	var workers sync.WaitGroup
+	for i := range parts {
+		workers.Go(func() {
+			for names := range batches {
+				for _, name := range names {
+					parts[i].note(parts[i].check(s, name))
+				}
+			}
+		})
+	}
+	err := s.sendNames(ctx, batches, progress)
+	workers.Wait()
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	found.note(err)
+	for i := range parts {
+		found.merge(&parts[i])
+	}
+	found.note(found.compare(&s.Manifest))
+	return found.err()
+}
+
+func (s *Site) sendNames(ctx context.Context, batches chan<- []string, progress func(done, total int)) error {
+	defer close(batches)
+	var names []string
+	sent := 0
+	err := s.store.walk(func(name string) error {
+		if names = append(names, name); len(names) < verifyBatchSize {
+			return nil
+		}
+		batches <- names
+		names, sent = nil, sent+len(names)
+		if progress != nil {
+			progress(sent, s.Manifest.Files)
+		}
+		return ctx.Err()
+	})
+	batches <- names
+	return err
+}
+
+// findings are what one goroutine has seen of a site.
+type findings struct {
+	tally
+	faults          []string
+	faultCount      int
+	stored, content []byte
+}
+
+func (f *findings) note(fault error) {
+	if fault == nil {
+		return
+	}
+	if f.faultCount++; len(f.faults) < faultsShown {
+		f.faults = append(f.faults, strings.TrimPrefix(fault.Error(), ErrDamaged.Error()+": "))
+	}
+}
+
+func (f *findings) check(s *Site, name string) (err error) {
+	if kind, address, ok := s.Manifest.parseStoredName(name); ok {
+		f.files++
+		return f.checkResult(s, name, kind, address)
+	}
+	if _, _, ok := s.Manifest.parseStoredName(name + ".gz"); ok && s.Manifest.Layout == Flat {
+		f.files++ // it is read along with its gzip
+		return nil
+	}
+	switch {
+	case isPageFile(name):
+		f.files++
+		f.content, err = s.readListed(f.content, name)
+		f.all.addFile(name, f.content)
+	case name != manifestName && !slices.Contains(desktopFiles, path.Base(name)):
+		err = fmt.Errorf("%s is no part of the site", name)
+	}
+	return err
+}
+
+func (f *findings) checkResult(s *Site, name string, kind Kind, address string) (err error) {
+	if kind == JSON {
+		f.candidates++
+	}
+	if f.stored, err = s.readListed(f.stored, name); err != nil {
+		return err
+	}
+	// The digest trusts the trailer, so that must describe all of the content.
+	f.content, err = Inflate(f.content[:0], f.stored)
+	if err != nil || len(f.stored) < gzipTrailerSize || int(le.Uint32(f.stored[len(f.stored)-4:])) != len(f.content) {
+		return fmt.Errorf("%s is not a whole gzip file", name)
+	}
+	f.all.addResult(kind, address, f.stored)
+	if kind == JSON && bytes.Contains(f.content, []byte(`"status":"withheld"`)) {
+		f.withheld++
+		f.ofWithheld.addResult(kind, address, f.stored)
+	}
+	if s.Manifest.Layout != Flat {
+		return nil
+	}
+	plainName := strings.TrimSuffix(name, ".gz")
+	if f.stored, err = s.readListed(f.stored, plainName); err == nil && !bytes.Equal(f.stored, f.content) {
+		err = fmt.Errorf("%s differs from %s", plainName, name)
+	}
+	return err
+}
+
+func (s *Site) readListed(buf []byte, name string) ([]byte, error) {
+	content, err := s.store.appendFile(buf[:0], []byte(name))
+	if errors.Is(err, fs.ErrNotExist) {
+		err = fmt.Errorf("%s is missing", name)
+	}
+	return content, err
+}
+
+func (f *findings) merge(other *findings) {
+	f.candidates += other.candidates
+	f.withheld += other.withheld
+	f.files += other.files
+	f.all += other.all
+	f.ofWithheld += other.ofWithheld
+	f.faults = append(f.faults, other.faults...)
+	f.faultCount += other.faultCount
+}
+
+func (f *findings) compare(m *Manifest) error {
+	switch {
+	case f.candidates != m.Candidates:
+		return fmt.Errorf("it has %d results, and its manifest says %d", f.candidates, m.Candidates)
+	case f.files != m.Files:
+		return fmt.Errorf("it has %d files, and its manifest says %d", f.files, m.Files)
+	case f.faultCount > 0:
+		return nil // a file that was not read is in no digest
+	case f.all.String() != m.Digest:
+		return errors.New("some files were changed after the build, or come from another edition")
+	case f.withheld != m.Withheld || m.Withheld > 0 && f.ofWithheld.String() != m.WithheldDigest:
+		return fmt.Errorf("its %d withheld results are not the %d that its manifest describes", f.withheld, m.Withheld)
+	}
+	return nil
+}
+
+func (f *findings) err() error {
+	if f.faultCount == 0 {
+		return nil
+	}
+	slices.Sort(f.faults)
+	shown := f.faults[:min(len(f.faults), faultsShown)]
+	if more := f.faultCount - len(shown); more > 0 {
+		shown = append(shown, fmt.Sprintf("and %d more", more))
+	}
+	return fmt.Errorf("%w:\n  - %s\n  copy or build it again", ErrDamaged, strings.Join(shown, "\n  - "))
+}
+
+// verifyStructure checks what unzip reads against what the index leads to: the
+// directory must list the entries exactly as they lie. Verify then finds each
+// listed name through the index.
+func (z *zipReader) verifyStructure() (err error) {
+	defer survive(debug.SetPanicOnFault(true), &err)
+	const localTimeAt = localCRCAt - 4
+	var offset, entries int64
+	var header, record []byte
+	for rest := z.directory; len(rest) > 0; rest = rest[len(record):] {
+		local := z.data[offset:]
+		name, size := splitLocal(local)
+		header = appendLocalHeader(header[:0], name, le.Uint32(local[localTimeAt:]), le.Uint32(local[localCRCAt:]), uint32(size))
+		record = appendCentralHeader(record[:0], local, offset)
+		if !bytes.HasPrefix(local, header) || !bytes.HasPrefix(rest, record) {
+			return fmt.Errorf("the zip's directory does not match its entry at byte %d", offset)
+		}
+		if string(name) == zipIndexName && crc32.ChecksumIEEE(z.index) != le.Uint32(local[localCRCAt:]) {
+			return errors.New("the zip's index fails its checksum")
+		}
+		offset += int64(localHeaderSize + len(name) + size)
+		entries++
+	}
+	comment := string(z.data[len(z.data)-zipCommentSize:])
+	if !bytes.Equal(z.data[offset+int64(len(z.directory)):], appendZipEnd(nil, entries, offset, int64(len(z.directory)), comment)) {
+		return errors.New("the end of the zip does not match its directory")
+	}
+	return nil
+}

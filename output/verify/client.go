@@ -1,0 +1,86 @@
+package verify
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"time"
+)
+
+const (
+	attempts     = 3
+	maxRedirects = 5
+	// spareBytes is how much more than the expected content is read.
+	spareBytes = 1 << 20
+)
+
+type client struct{ http http.Client }
+
+func newClient() *client {
+	transport := http.DefaultTransport.(*http.Transport).Clone()
+	transport.DisableCompression, transport.MaxIdleConnsPerHost = true, parallel
+	return &client{http.Client{Transport: transport, Timeout: 30 * time.Second, CheckRedirect: followOnHost}}
+}
+
+// followOnHost allows for hosts that drop ".html" or move to HTTPS, and takes
+// no address to any other host.
+func followOnHost(next *http.Request, earlier []*http.Request) error {
+	if next.URL.Hostname() != earlier[0].URL.Hostname() || len(earlier) > maxRedirects {
+		return http.ErrUseLastResponse
+	}
+	next.Header.Del("Referer")
+	return nil
+}
+
+func (c *client) close() {
+	c.http.CloseIdleConnections()
+}
+
+type answer struct {
+	status int
+	header http.Header
+	body   []byte // as it was sent
+}
+
+// get tries again after a failure that may pass.
+func (c *client) get(ctx context.Context, address, encoding string, expectedSize int) (a answer, err error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+	if err != nil {
+		return a, err
+	}
+	request.Header.Set("Accept-Encoding", encoding)
+	request.Header.Set("User-Agent", "precook verify")
+	request.Header.Set("Origin", "https://mirror.example") // buckets answer CORS only when asked
+	for attempt := 1; ; attempt++ {
+		a, err = c.do(request, expectedSize+spareBytes)
+		passing := err != nil || a.status == http.StatusTooManyRequests || a.status == http.StatusBadGateway
+		if !passing || attempt == attempts {
+			break
+		}
+		select {
+		case <-ctx.Done():
+			return a, ctx.Err()
+		case <-time.After(time.Duration(attempt) * 200 * time.Millisecond):
+		}
+	}
+	if failed, ok := errors.AsType[*url.Error](err); ok {
+		err = failed.Err // its text has the address, which may be secret
+	}
+	if err != nil {
+		err = fmt.Errorf("no answer from %s: %w\n  check the address, and that the server is running", request.URL.Host, err)
+	}
+	return a, err
+}
+
+func (c *client) do(request *http.Request, limit int) (answer, error) {
+	response, err := c.http.Do(request)
+	if err != nil {
+		return answer{}, err
+	}
+	defer response.Body.Close()
+	body, err := io.ReadAll(io.LimitReader(response.Body, int64(limit)))
+	return answer{response.StatusCode, response.Header, body}, err
+}
