@@ -6,6 +6,8 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"golang.org/x/text/encoding/charmap"
+
 	"precook/generator/check"
 	"precook/generator/internal/source"
 )
@@ -47,6 +49,13 @@ func OpenText(in source.Input) (*Text, error) {
 // Wide reports whether even ASCII takes more than a byte.
 func (c Charset) Wide() bool {
 	return c == UTF16LE || c == UTF16BE || c == utf32LE || c == utf32BE
+}
+
+// HidesASCII reports whether a character may have a byte that looks like ASCII,
+// as the backslash inside some letters of Shift JIS does.
+func (c Charset) HidesASCII() bool {
+	_, singleByte := c.Encoding.(*charmap.Charmap)
+	return !singleByte && c != UTF8 && c != Raw
 }
 
 // NewReader reads the text from its start. An encoding that the file does not

@@ -13,6 +13,7 @@ import (
 
 	"precook/generator/internal/source"
 	"precook/generator/internal/source/charset"
+	"precook/generator/internal/source/sqldump"
 )
 
 const headSize = 64 << 10
@@ -153,6 +154,8 @@ func detectText(in source.Input, head []byte) (format, error) {
 		return format{}, emptyFile(in, "the file is empty")
 	case len(text) > 0 && len(bytes.Trim(text, "\x00")) == 0:
 		return format{}, source.Damaged(placeOf(in), "the file starts with nothing but zero bytes")
+	case sqldump.Detect(text): // which may hold binary values
+		return sqlDump, nil
 	case isBinary(text):
 		return unknown, nil
 	case markup("urn:schemas-microsoft-com:office:spreadsheet") && !markup("<html"):

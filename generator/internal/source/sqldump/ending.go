@@ -1,0 +1,88 @@
+package sqldump
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+)
+
+// An ending gathers the signs of whether a script that stops between two
+// statements is whole.
+type ending struct {
+	transaction, lock, identityInsert opening
+
+	farewell      bool // the last line of mysqldump or pg_dump, with no rows after it
+	afterGo       bool
+	goEndsInserts bool // GO has followed rows, so the last rows should have one too
+	unterminated  bool // an INSERT has gone without its semicolon
+}
+
+// An opening is a statement that a later one must undo.
+type opening struct {
+	open   bool
+	offset int64
+}
+
+func (o *opening) set(open bool, offset int64) { *o = opening{open, offset} }
+
+func (e *ending) noteComment(text []byte) {
+	if bytes.HasPrefix(text, []byte("-- Dump completed")) || bytes.HasPrefix(text, []byte("-- PostgreSQL database dump complete")) {
+		e.farewell = true
+	}
+}
+
+func (e *ending) noteGo(afterRows bool) {
+	e.afterGo = true
+	e.goEndsInserts = e.goEndsInserts || afterRows
+}
+
+func (e *ending) noteStatement(st statement, d dialect) {
+	switch verb := st.at(0); {
+	case d == sqlServer: // its BEGIN and END are mostly brackets
+	case verb.is("BEGIN"), verb.is("START") && st.at(1).is("TRANSACTION"):
+		e.transaction.set(true, verb.offset)
+	case verb.isAny("COMMIT", "END", "ROLLBACK"):
+		e.transaction.open = false
+	case verb.isAny("LOCK", "UNLOCK") && d == mysql:
+		e.lock.set(verb.is("LOCK"), verb.offset)
+	}
+}
+
+func (s *survey) checkEnding() {
+	e, end := s.ending, max(0, s.offset()-1)
+	cutShort := func(sign string) *fault { return damaged(end, "the file stops here, before its end: %s", sign) }
+	maker := s.script.maker
+	switch {
+	case e.transaction.open:
+		s.fail(cutShort("it begins a transaction and has no COMMIT"))
+	case e.lock.open:
+		s.fail(cutShort("it has LOCK TABLES and no UNLOCK TABLES"))
+	case maker == mysqldump && !e.farewell:
+		s.fail(cutShort(`its last line should be "-- Dump completed"`))
+	case maker == pgDump && !e.farewell:
+		s.fail(cutShort(`it should end with "-- PostgreSQL database dump complete"`))
+	case maker == managementStudio && e.identityInsert.open:
+		s.fail(cutShort("it sets IDENTITY_INSERT ON and never OFF"))
+	case maker == managementStudio && s.last != nil && !e.afterGo && e.goEndsInserts:
+		s.fail(cutShort("its last line should be GO"))
+	case s.last != nil && !e.afterGo && (maker == managementStudio || e.goEndsInserts || e.identityInsert.open):
+		doubt := cutShort("")
+		doubt.problem.Code, doubt.problem.Text = "maybe-cut-short", "the script ends with a row and no GO, so it may be cut short"
+		doubt.problem.Hint = "compare the number of rows with the database's"
+		s.doubts = append(s.doubts, doubt)
+	}
+}
+
+func endsInStatement(start int64) *fault {
+	f := damaged(start, "the file ends in the middle of the statement that starts here")
+	f.problem.Hint = "it is cut short, so copy or export it again; if it was typed by hand, end the statement with a semicolon"
+	return f
+}
+
+// excerpt quotes the start of the rest of the line, for a message.
+func (w *window) excerpt() string {
+	const most = 40
+	w.has(w.pos + 4*most)
+	text, _, _ := bytes.Cut(w.buf[w.pos:min(len(w.buf), w.pos+4*most)], []byte("\n"))
+	return fmt.Sprintf("%.*q", most, strings.ToValidUTF8(strings.TrimSpace(string(text)), "?"))
+}
