@@ -11,6 +11,11 @@ import (
 	"precook/generator/internal/source/access"
 	"precook/generator/internal/source/dbf"
 	"precook/generator/internal/source/delimited"
+	"precook/generator/internal/source/htmltable"
+	"precook/generator/internal/source/ods"
+	"precook/generator/internal/source/spreadsheetml"
+	"precook/generator/internal/source/sqldump"
+	"precook/generator/internal/source/xls"
 	"precook/generator/internal/source/xlsx"
 )
 
@@ -26,14 +31,14 @@ type format struct {
 var (
 	textTable         = format{name: "text table", open: delimited.Open}
 	workbook          = format{name: "Excel workbook", open: xlsx.Open}
-	encryptedWorkbook = format{name: "Excel workbook with a password", steps: saveAsWorkbook}
-	oldWorkbook       = format{name: "Excel 95-2003 workbook", steps: saveAsWorkbook}
-	openDocument      = format{name: "OpenDocument spreadsheet", steps: saveAsWorkbook}
-	webPage           = format{name: "HTML table", steps: saveAsWorkbook}
-	xmlSpreadsheet    = format{name: "Excel 2003 XML spreadsheet", steps: saveAsWorkbook}
+	encryptedWorkbook = format{name: "Excel workbook with a password", open: xlsx.OpenEncrypted}
+	oldWorkbook       = format{name: "Excel 95-2003 workbook", open: xls.Open}
+	openDocument      = format{name: "OpenDocument spreadsheet", open: ods.Open}
+	webPage           = format{name: "HTML table", open: htmltable.Open}
+	xmlSpreadsheet    = format{name: "Excel 2003 XML spreadsheet", open: spreadsheetml.Open}
 	accessDatabase    = format{name: "Access database", open: access.Open}
 	dBaseTable        = format{name: "dBase table", open: dbf.Open}
-	sqlDump           = format{name: "SQL dump", steps: saveAsWorkbook}
+	sqlDump           = format{name: "SQL dump", open: sqldump.Open}
 )
 
 const (
