@@ -1,0 +1,110 @@
+package serve
+
+import (
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+
+	"precook/output"
+)
+
+func TestHeldSiteGivesNothingAway(t *testing.T) {
+	forEachStore(t, func(t *testing.T, path string) {
+		files := map[string]string{"stats.json": "{}", "s/1.html": "school", "static/toppers.txt": "names"}
+		s := start(t, Options{Site: build{files: files}.write(t, path), Poll: path + ".votes", MissLimit: 1})
+		tag := s.want(200, "", "GET /r/100001.html").header.Get("ETag")
+		s.want(200, "school", "GET /s/1.html")
+		must(t, output.SetHold(path, &output.Hold{}))
+
+		held := s.want(503, "not yet", "GET /r/999999.html")
+		held.wantHeaders(t, "Cache-Control: no-store", "Retry-After: 30", "ETag: ")
+		for _, line := range []string{
+			"GET /r/100001.html", "GET /r/100001.json", "GET /get?key=100001", "GET /lookup?number=100001", "POST /lookup",
+			"GET /r/10/100001.html.gz", "GET /manifest.json", "GET /", "GET /stats.json", "GET /s/1.html", "GET /static/toppers.txt",
+			"GET /vote", "POST /vote/1", "GET /r/999998.html",
+		} {
+			if got := s.ask(line, "If-None-Match: "+tag); !reflect.DeepEqual(got, held) {
+				t.Errorf("%s gives %v, want %v", line, got, held)
+			}
+		}
+		if got := s.ask("HEAD /r/100001.html"); got.status != 503 || !reflect.DeepEqual(got.header, held.header) {
+			t.Errorf("HEAD gives %v", got)
+		}
+		s.want(200, "ok", "GET /healthz")
+
+		must(t, output.SetHold(path, nil))
+		s.want(200, "result of 100001", "GET /r/100001.html")
+	})
+}
+
+func TestHoldEndsAtItsTime(t *testing.T) {
+	t.Parallel()
+	path := build{}.write(t, zipPath(t))
+	must(t, output.SetHold(path, &output.Hold{Until: time.Date(2999, 5, 20, 15, 0, 0, 0, time.FixedZone("", 19800))}))
+	s := start(t, Options{Site: path})
+	s.want(503, `<time id="opens" datetime="2999-05-20T15:00:00+05:30">2999-05-20 15:00 (UTC+05:30)</time>`, "GET /")
+
+	opens := time.Now().Add(time.Second)
+	must(t, output.SetHold(path, &output.Hold{Until: opens}))
+	eventually(t, "the opening", func() bool { return s.ask("GET /r/100001.html").status == 200 })
+	if early := time.Until(opens); early > 0 {
+		t.Errorf("the site opened %v early", early)
+	}
+}
+
+func TestUnreadableHoldFileHolds(t *testing.T) {
+	t.Parallel()
+	path := build{}.write(t, zipPath(t))
+	s := start(t, Options{Site: path})
+	for _, content := range []string{"", "open", `{"format":1,"until":"soon"}`, `{"format":2,"until":"2001-01-01T00:00:00Z"}`} {
+		must(t, os.WriteFile(output.HoldFile(path), []byte(content), 0o666))
+		s.site.refresh()
+		s.want(503, "not yet", "GET /r/100001.html")
+	}
+}
+
+func TestHoldBindsThroughALink(t *testing.T) {
+	t.Parallel()
+	path := build{}.write(t, zipPath(t))
+	link := filepath.Join(t.TempDir(), "live.zip")
+	if os.Symlink(path, link) != nil {
+		t.Skip("skipped because this account cannot make links")
+	}
+	s := start(t, Options{Site: link})
+	must(t, os.WriteFile(output.HoldFile(link), []byte(`{"format":1,"until":"2001-01-01T00:00:00Z"}`), 0o666))
+	must(t, output.SetHold(path, &output.Hold{}))
+	s.want(503, "not yet", "GET /r/100001.html")
+	must(t, os.Rename(path, path+".away"))
+	s.site.refresh()
+	s.want(503, "not yet", "GET /r/100001.html")
+}
+
+func TestHoldBindsWhenWatchingHasStalled(t *testing.T) {
+	t.Parallel()
+	path := build{}.write(t, zipPath(t))
+	w, err := newWatcher(path, false, t.Logf) // nothing refreshes it
+	must(t, err)
+	defer w.close()
+	must(t, output.SetHold(path, &output.Hold{}))
+	v := w.acquire()
+	defer v.edition.release()
+	if !v.closed() {
+		t.Error("a request after the hold finds the site open")
+	}
+}
+
+func TestHoldingPageStandsInUntilTheSiteExists(t *testing.T) {
+	forEachStore(t, func(t *testing.T, path string) {
+		s := start(t, Options{Site: path})
+		s.want(503, "The results are not out yet", "GET /r/100001.html").wantHeaders(t, "Retry-After: 30")
+		if !strings.Contains(s.log.String(), "There is no site at") {
+			t.Errorf("the log is %q", s.log.String())
+		}
+		build{}.write(t, path)
+		time.Sleep(output.NoticeTime)
+		s.want(200, "result of 100001", "GET /r/100001.html")
+	})
+}
