@@ -26,13 +26,13 @@ func (r slowReader) Read(p []byte) (int, error) {
 }
 
 func largePage() build {
-	return build{numbers: []string{"100001"}, padding: incompressible(2 << 20)}
+	return build{numbers: []string{"100001"}, padding: incompressible(1 << 20)}
 }
 
 func TestSlowReaderGetsAllOfALargePage(t *testing.T) {
 	forEachStore(t, func(t *testing.T, path string) {
 		// Reading takes longer than any of these.
-		limits := timeouts{request: time.Second, idle: time.Second, stall: 1500 * time.Millisecond, stop: time.Minute}
+		limits := timeouts{request: time.Second, idle: time.Second, stall: time.Second, stop: time.Minute}
 		b := largePage()
 		s := start(t, Options{Site: b.write(t, path), timeouts: limits})
 		c, _ := s.dial(rawGet("/r/100001.html"))
