@@ -1,6 +1,8 @@
 package grid
 
 import (
+	"bytes"
+
 	"precook/generator/check"
 	"precook/generator/internal/source"
 )
@@ -32,4 +34,10 @@ func (r *Results) WarnIfPlaceholders(in source.Input, sheet check.Place) {
 			Hint: "open the file in Excel, save it, and use the saved file",
 		})
 	}
+}
+
+// IsErrorText tells what a failed formula shows, such as #DIV/0! or Err:502.
+// LibreOffice stores the value 0 beside it, which must not pass for a mark.
+func IsErrorText(shown []byte) bool {
+	return bytes.HasPrefix(shown, []byte("Err:")) || len(shown) > 1 && shown[0] == '#' && shown[1] >= 'A'
 }

@@ -97,7 +97,7 @@ func (s *tableScan) endCell() {
 	}
 	stored, isNumber := numfmt.Parse(c.stored)
 	switch _, isCount := xmlscan.Count(text); {
-	case isNumber && c.style.format != nil:
+	case isNumber && c.style.format != nil && !grid.IsErrorText(text):
 		s.row.SetNumber(c.col, c.style.format, stored)
 	case isNumber && unreadable.Match(text):
 		s.row.SetNumber(c.col, numfmt.General, stored)

@@ -23,7 +23,7 @@ type tableScan struct {
 
 	nested      int   // tables of layout that are open in the cell
 	skipTo      int64 // the end of a table inside this one
-	inScript    bool
+	unseen      bool  // in a script or a note on the cell
 	inRow       bool
 	columns     int   // that <col> tags have described
 	col         int   // the next free one
@@ -54,13 +54,11 @@ func (b *book) Scan(ctx context.Context, table int, visit func(*source.Row) erro
 
 func (s *tableScan) step() error {
 	kind, err := s.page.next(s.row.Place())
-	inScript := s.inScript
-	s.inScript = false
 	switch {
 	case kind == html.ErrorToken:
 		return cmp.Or[error](err, source.Damaged(s.row.Place(), "the table is cut short"))
 	case s.page.start < s.skipTo, s.page.start == s.table.start:
-	case kind == html.TextToken && s.cell.open && !inScript:
+	case kind == html.TextToken && s.cell.open && !s.unseen:
 		return s.addText(s.page.Raw())
 	case kind == html.StartTagToken, kind == html.SelfClosingTagToken:
 		return s.startTag()
@@ -73,10 +71,12 @@ func (s *tableScan) step() error {
 func (s *tableScan) startTag() error {
 	name, _ := s.page.TagName()
 	switch string(name) {
-	case "script", "style":
-		s.inScript = true
+	case "script", "style", "comment":
+		s.unseen = true
 	case "br":
-		s.cell.addBreak()
+		if !s.unseen {
+			s.cell.addBreak()
+		}
 	case "p", "div", "li":
 		s.cell.startLine()
 	case "table":
@@ -112,6 +112,7 @@ func (s *tableScan) startTag() error {
 
 func (s *tableScan) endTag() error {
 	name, _ := s.page.TagName()
+	s.unseen = false
 	if s.nested > 0 {
 		if string(name) == "table" {
 			s.nested--
@@ -184,6 +185,7 @@ func (s *tableScan) endRow() error {
 
 func (s *tableScan) startCell() error {
 	s.endCell()
+	s.unseen = false
 	if !s.inRow {
 		s.startRow(false)
 	}

@@ -61,13 +61,26 @@ func parseMoment(value string) (time.Time, bool) {
 			return t, true
 		}
 	}
-	return time.Time{}, false
+	date, clock, _ := strings.Cut(value, "T")
+	t, err := time.Parse(time.DateOnly, date)
+	span, ok := parseClock(clock)
+	return t.Add(span), err == nil && ok
+}
+
+// parseClock reads "10:30:00", and LibreOffice's "36:00:00.000".
+func parseClock(value string) (time.Duration, bool) {
+	parts := strings.Split(value, ":")
+	if len(parts) != 3 {
+		return 0, false
+	}
+	span, err := time.ParseDuration("0s" + parts[0] + "h" + parts[1] + "m" + parts[2] + "s")
+	return span, err == nil
 }
 
 // parseSpan reads "10:30:00" and "PT10H30M00S".
 func parseSpan(value string) (time.Duration, bool) {
-	if t, err := time.Parse(time.TimeOnly, strings.TrimPrefix(value, "T")); err == nil {
-		return t.Sub(time.Date(0, 1, 1, 0, 0, 0, 0, time.UTC)), true
+	if span, ok := parseClock(strings.TrimPrefix(value, "T")); ok {
+		return span, true
 	}
 	value, negative := strings.CutPrefix(value, "-")
 	value, ok := strings.CutPrefix(value, "P")

@@ -5,6 +5,7 @@ import (
 	"cmp"
 
 	"precook/generator/internal/source"
+	"precook/generator/internal/source/grid"
 	"precook/generator/internal/source/numfmt"
 	"precook/generator/internal/source/xmlscan"
 )
@@ -82,7 +83,7 @@ func (s *sheetScan) readValue() cellKind {
 	}
 	shown := s.readParagraphs()
 	switch {
-	case kind != textCell && len(s.value) > 0 && !isError(s.text):
+	case kind != textCell && len(s.value) > 0 && !grid.IsErrorText(s.text):
 		return kind
 	case len(s.text) > 0:
 		s.value, s.text = s.text, s.value
@@ -93,11 +94,6 @@ func (s *sheetScan) readValue() cellKind {
 		return uncomputedCell
 	}
 	return emptyCell
-}
-
-// isError tells a failed formula, for which older programs store the value 0.
-func isError(shown []byte) bool {
-	return bytes.HasPrefix(shown, []byte("Err:")) || len(shown) > 1 && shown[0] == '#' && shown[1] >= 'A'
 }
 
 // readParagraphs leaves a cell's text in s.text, without its comments and

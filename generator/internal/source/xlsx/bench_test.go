@@ -12,6 +12,7 @@ import (
 	"github.com/klauspost/compress/flate"
 
 	"precook/generator/internal/source"
+	"precook/generator/internal/source/grid/gridtest"
 	"precook/generator/internal/source/sourcetest"
 )
 
@@ -54,7 +55,7 @@ func exam(t testing.TB, writer string, rows int) []byte {
 		}
 		sheet.WriteString("</row>")
 	}
-	return zipped(t, workbook(sheet.String(), parts{"xl/sharedStrings.xml": "<sst>" + table.String() + "</sst>"}))
+	return gridtest.Zip(t, workbook(sheet.String(), parts{"xl/sharedStrings.xml": "<sst>" + table.String() + "</sst>"}))
 }
 
 func scanAll(t testing.TB, book source.Book, rows int) {

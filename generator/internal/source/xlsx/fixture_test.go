@@ -1,17 +1,13 @@
 package xlsx
 
 import (
-	"archive/zip"
-	"bytes"
-	"fmt"
-	"io"
 	"maps"
 	"os"
-	"slices"
 	"strings"
 	"testing"
 
 	"precook/generator/internal/source"
+	"precook/generator/internal/source/grid/gridtest"
 	"precook/generator/internal/source/sourcetest"
 )
 
@@ -40,29 +36,9 @@ func workbook(rows string, replaced ...parts) parts {
 	return p
 }
 
-func zipped(t testing.TB, p parts) []byte {
-	var data bytes.Buffer
-	z := zip.NewWriter(&data)
-	for _, name := range slices.Sorted(maps.Keys(p)) {
-		header := &zip.FileHeader{Name: name}
-		if len(p[name]) > 10_000 {
-			header.Method = zip.Deflate
-		}
-		w, err := z.CreateHeader(header)
-		if err != nil {
-			t.Fatal(err)
-		}
-		io.WriteString(w, p[name])
-	}
-	if err := z.Close(); err != nil {
-		t.Fatal(err)
-	}
-	return data.Bytes()
-}
-
 func (p parts) open(t testing.TB) source.Book {
 	t.Helper()
-	return sourcetest.Open(t, Open, sourcetest.Bytes("marks.xlsx", zipped(t, p)))
+	return sourcetest.Open(t, Open, sourcetest.Bytes("marks.xlsx", gridtest.Zip(t, p)))
 }
 
 func scanWith(t testing.TB, b source.Book, general bool, visit func(*source.Row) error) (source.Layout, error) {
@@ -77,15 +53,7 @@ func dump(t testing.TB, b source.Book) string {
 	for i := range dumps {
 		var lines []string
 		_, err := scanWith(t, b, i == 1, func(row *source.Row) error {
-			line := fmt.Sprintf("%d:%s", row.Number, bytes.Join(row.Cells, []byte("|")))
-			for _, note := range row.Notes {
-				kind := []string{source.Rounded: "rounded ", source.Uncomputed: "uncomputed", source.Imprecise: "imprecise"}[note.Kind]
-				line += fmt.Sprintf(" (%s %s%s)", source.ColumnName(note.Col), kind, note.Stored)
-			}
-			if row.Hidden {
-				line += " (hidden)"
-			}
-			lines = append(lines, line)
+			lines = append(lines, gridtest.Describe(row))
 			return nil
 		})
 		if err != nil {

@@ -53,6 +53,9 @@ func (s *sheetScan) quickCells(b []byte) int {
 			i += len("<c")
 		case has(b, i, "</row>"):
 			return i
+		case has(b, i, "\n"): // Apache POI
+			i, col = i+1, col-1
+			continue
 		default:
 			return 0
 		}
@@ -120,6 +123,9 @@ func (s *sheetScan) quickCell(b []byte, i, col int) int {
 func (s *sheetScan) quickContent(b []byte, i int, c cell) int {
 	if has(b, i, "/>") {
 		return i + len("/>")
+	}
+	if has(b, i, " />") {
+		return i + len(" />")
 	}
 	if !has(b, i, ">") {
 		return giveUp

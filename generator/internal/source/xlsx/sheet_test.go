@@ -9,10 +9,12 @@ import (
 	"precook/generator/check"
 	"precook/generator/internal/source"
 	"precook/generator/internal/source/charset"
+	"precook/generator/internal/source/grid/gridtest"
 	"precook/generator/internal/source/sourcetest"
 )
 
 var legalRows = map[string]string{
+	"<row r=\"1\">\n<c r=\"A1\" s=\"1\" />\n<c t=\"n\"><v>1.0</v></c></row>\n":                                      "1:|1",
 	`<row r="2"><c r="A2" s="1"><v>123</v></c><c r="C2" t="s"><v>1</v></c><c r="D2" t="s" s="4"><v>0</v></c></row>`: "2:000123||Ravi|Mr Asha",
 	`<row><c><v>007</v></c><c/><c t="s"><v>3</v></c><c t="s"><v>2</v></c></row><row/><row><c><v>0</v></c></row>`:    "1:7||A&B\n3:0",
 	`<row><c r="B5"><v>1</v></c></row><row><c r="a6"><v> 2 </v></c></row>`:                                          "5:|1\n6:2",
@@ -74,7 +76,7 @@ func TestLongCells(t *testing.T) {
 }
 
 func TestAChangedMarkFailsTheChecksum(t *testing.T) {
-	data := zipped(t, workbook("<row><c><v>39</v></c></row>"))
+	data := gridtest.Zip(t, workbook("<row><c><v>39</v></c></row>"))
 	data = bytes.Replace(data, []byte(">39<"), []byte(">93<"), 1)
 	if got := dump(t, sourcetest.Open(t, Open, sourcetest.Bytes("marks.xlsx", data))); !strings.Contains(got, "checksum") {
 		t.Errorf("got %q", got)
@@ -120,7 +122,7 @@ func TestPlaceholderResultsGetAWarning(t *testing.T) {
 	for second, want := range map[string]int{"0": 1, "5": 0} {
 		p := workbook("<row><c><f>C1</f><v>0</v></c><c><f>D1</f><v>" + second + "</v></c></row>")
 		p["xl/workbook.xml"] = strings.Replace(p["xl/workbook.xml"], "</sheets>", `</sheets><calcPr fullCalcOnLoad="1"/>`, 1)
-		in, warnings := sourcetest.Bytes("marks.xlsx", zipped(t, p)), 0
+		in, warnings := sourcetest.Bytes("marks.xlsx", gridtest.Zip(t, p)), 0
 		in.Warn = func(check.Problem) { warnings++ }
 		if scanAll(t, sourcetest.Open(t, Open, in), 1); warnings != want {
 			t.Errorf("results 0 and %s give %d warnings", second, warnings)
@@ -139,7 +141,7 @@ func TestSheetsLargerThanTheBuffers(t *testing.T) {
 }
 
 func FuzzWorkbook(f *testing.F) {
-	sourcetest.Fuzz(f, Open, zipped(f, workbook(`<row><c t="s"><v>1</v></c><c s="3"><v>38718</v></c></row>`)))
+	sourcetest.Fuzz(f, Open, gridtest.Zip(f, workbook(`<row><c t="s"><v>1</v></c><c s="3"><v>38718</v></c></row>`)))
 }
 
 // FuzzRows gets past the zip's checksum, and holds the shortcut to the general scanner.
