@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"html/template"
 	"reflect"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -99,7 +100,10 @@ var tunedTemplates = map[string]string{
 	"variables": `{{$best := ""}}{{$any := false}}{{range .Subjects}}{{$old := $best}}{{if gt .Mark $best}}{{$best = .Mark}}{{$any = true}}{{end}}{{$old}}{{end}}{{$best}}{{$any}}`,
 	"records":   `{{if .Subjects}}{{$s := index .Subjects 0}}{{range .Subjects}}{{$t := $s}}{{$s = .}}{{$t.Name}}{{end}}{{$s.Mark}}{{end}}{{range or .Details .Legend}}{{.Label}}{{end}}`,
 	"calls":     `{{define "v"}}{{.}}{{end}}{{define "w"}}{{template "v" $.Name}}{{end}}{{template "w" .}}<a title="{{template "w" .}}" href="?{{template "v" .Key}}">{{block "b" .Exam}}{{.Title}}{{end}}{{template "v"}}`,
+	"optional":  `{{define "n"}}{{if .}}{{.Name}}{{else}}nobody{{end}}{{end}}{{template "n" .}}{{template "n"}}`,
+	"labels":    `{{range .Subjects}}<td title="{{.Name}}" id={{.Name}}><a href="{{.Name}}">{{.Name}}{{.Max}}<script>f({{.Name}})</script>{{end}}{{.Result}}`,
 	"failing":   `{{(index .Subjects 1).Name}}{{slice .Number 1 3}}{{slice .Key 2}}`,
+	"piped":     `{{(index .Subjects 2).Name | or .Exam.Title}}`,
 	"printf":    `{{printf "%s: %3d %v" .Name (len .Subjects) (not .Key)}}{{print .Name 1 2}}{{.Key | printf "%q" | println}}`,
 	"far":       `<h1 class="heading">{{.Name}}` + strings.Repeat("<p>filler</p>", 2400) + `{{if .Total}}<h1 class="heading">{{end}}{{.Name}}`,
 }
@@ -114,11 +118,20 @@ var slowTemplates = map[string]string{
 	"else":      "{{range .Subjects}}\n{{range .Parts}}{{else}}{{break}}{{end}}{{.Name}}{{end}}",
 }
 
+// awkwardSamples make labels of values that need escaping.
+func awkwardSamples() []result.Candidate {
+	samples := english.candidates(1, 3)
+	for _, text := range awkward {
+		samples[0].Subjects = append(samples[0].Subjects, result.Subject{Name: text, Mark: "78"})
+	}
+	return samples
+}
+
 func TestTemplatesWriteWhatGoWrites(t *testing.T) {
 	for _, templates := range []map[string]string{tunedTemplates, slowTemplates} {
 		for name, text := range templates {
 			t.Run(name, func(t *testing.T) {
-				worker := newWorker(t, parse(t, text), english.candidates(1, 3))
+				worker := newWorker(t, parse(t, text), awkwardSamples())
 				rapid.Check(t, func(t *rapid.T) { requireSameAsGo(t, text, worker, anyCandidate.Draw(t, "candidate")) })
 			})
 		}
@@ -144,6 +157,23 @@ func TestJSONIsWhatGoWrites(t *testing.T) {
 			requireBoth(t, "JSON", packed, plain, bytes.TrimSuffix(want.Bytes(), []byte("\n")))
 		}
 	})
+}
+
+// Many different runs of labels fill the tables that hold labels and joints.
+func TestHundredsOfSubjectsPassCompare(t *testing.T) {
+	candidates := english.candidates(1, 120)
+	for i := range candidates {
+		for k := range 60 {
+			name := "Paper " + strconv.Itoa((i*k+k*k)%230)
+			candidates[i].Subjects = append(candidates[i].Subjects, result.Subject{Name: name, Mark: []string{"", "", "7"}[(i+k)%3]})
+		}
+	}
+	worker := newWorker(t, builtIn(t), candidates[:90])
+	for i := range candidates {
+		if err := worker.Compare(&candidates[i]); err != nil {
+			t.Fatal(err)
+		}
+	}
 }
 
 func TestRealTemplatesPassCompare(t *testing.T) {

@@ -14,6 +14,11 @@ import (
 func (c *compiler) commands(commands []*parse.CommandNode, dot value) value {
 	var piped []value
 	for _, command := range commands {
+		if name := command.Args[0].String(); len(piped) > 0 && !piped[0].fixed && (name == "and" || name == "or") {
+			// What is piped in can fail the page even if these two do not look at it.
+			truth := piped[0].truth
+			c.emit(op{action: perform, do: func(m *machine) { truth(m) }})
+		}
 		var args []value
 		for _, arg := range command.Args[1:] {
 			args = append(args, c.term(arg, dot, nil))

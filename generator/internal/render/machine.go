@@ -51,7 +51,7 @@ const (
 type machine struct {
 	registers []register // the first points to the candidate
 	page      *splice.Page
-	failed    bool // html/template would have stopped with an error
+	failed    bool // html/template may stop with an error, so it must decide
 }
 
 // A register holds a variable, a dot, or the state of a range.

@@ -2,10 +2,8 @@ package render
 
 import (
 	"errors"
-	"fmt"
 	"html/template"
 	"io"
-	"maps"
 	"regexp"
 	"strconv"
 	"strings"
@@ -95,7 +93,7 @@ func (s source) escapedTrees() (map[string]*parse.Tree, error) {
 		}
 		trees := treesOf(html)
 		known := len(copies)
-		for tree := range maps.Values(trees) {
+		for _, tree := range trees {
 			visit(tree.Root, func(node parse.Node) {
 				if call, ok := node.(*parse.TemplateNode); ok && trees[call.Name] == nil {
 					if original, _, _ := strings.Cut(call.Name, copyMark); trees[original] != nil {
@@ -213,7 +211,7 @@ func (s source) explainRefusal(refusal *template.Error) *check.Problem {
 	case template.ErrPredefinedEscaper:
 		problem.Hint = "leave it out: values are escaped for you"
 	case template.ErrBadHTML:
-		problem.Text = fmt.Sprintf("a tag is malformed: %s", refusal.Description)
+		problem.Text = "a tag is malformed: " + refusal.Description
 	}
 	if problem.At.Line = refusal.Line; refusal.Node != nil {
 		problem.At = s.problem(refusal.Node.Position(), "", "").At

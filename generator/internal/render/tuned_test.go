@@ -8,8 +8,6 @@ import (
 	"os/exec"
 	"testing"
 
-	"precook/generator/internal/render"
-	"precook/generator/internal/result"
 	"precook/generator/internal/sharedtest"
 )
 
@@ -34,19 +32,6 @@ func TestSlowNamesTheLine(t *testing.T) {
 			t.Errorf("%s: %v", name, slow)
 		}
 	}
-}
-
-type method = func(*render.Worker, *result.Candidate) ([]byte, []byte, error)
-
-// formats are the files whose size and speed are promised.
-var formats = []struct {
-	name   string
-	load   func(testing.TB) *render.Template
-	render method
-}{
-	{"built-in", builtIn, (*render.Worker).HTML},
-	{"portal", portal, (*render.Worker).HTML},
-	{"JSON", builtIn, (*render.Worker).JSON},
 }
 
 func TestSizeIsNearGzipLevel6(t *testing.T) {
@@ -120,32 +105,5 @@ func TestSameSamplesGiveSameBytesThatGzipAccepts(t *testing.T) {
 	command.Stdin = bytes.NewReader(members)
 	if out, err := command.CombinedOutput(); err != nil || len(out) > 0 {
 		t.Errorf("gzip -t: %v: %s", err, out)
-	}
-}
-
-func BenchmarkRender(b *testing.B) {
-	for _, format := range formats {
-		for _, board := range boards {
-			b.Run(format.name+"/"+board.name, func(b *testing.B) {
-				candidates := board.candidates(2, 1000)
-				worker := newWorker(b, format.load(b), board.candidates(1, 500))
-				var plain []byte
-				for i := 0; b.Loop(); i++ {
-					_, plain, _ = format.render(worker, &candidates[i%len(candidates)])
-				}
-				b.ReportMetric(float64(len(plain)), "B/page")
-			})
-		}
-	}
-}
-
-func BenchmarkParseAndPrepare(b *testing.B) {
-	samples := english.candidates(1, 500)
-	for name, load := range realTemplates {
-		b.Run(name, func(b *testing.B) {
-			for b.Loop() {
-				newWorker(b, load(b), samples)
-			}
-		})
 	}
 }

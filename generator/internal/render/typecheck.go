@@ -28,6 +28,8 @@ type shape struct {
 // noData is the dot of a template that was called without one.
 type noData struct{}
 
+var noDataType = reflect.TypeFor[noData]()
+
 func shapeOf(value any) shape { return shape{reflect.TypeOf(value), reflect.ValueOf(value)} }
 
 func (s shape) kind() reflect.Kind {
@@ -110,6 +112,9 @@ func (c *checker) branch(node *parse.BranchNode, dot shape) {
 	defer c.scope.enter()()
 	inner := c.pipe(node.Pipe, dot)
 	c.list(node.ElseList, dot)
+	if inner.typ == noDataType { // the template allows for being called without data
+		return
+	}
 	switch node.NodeType {
 	case parse.NodeIf:
 		inner = dot
@@ -226,7 +231,7 @@ func (c *checker) member(node parse.Node, s shape, name string) shape {
 		s = shape{s.typ.Elem(), reflect.Indirect(s.value)}
 	}
 	switch {
-	case s.typ == reflect.TypeFor[noData]():
+	case s.typ == noDataType:
 		return c.fail(node, fmt.Sprintf("%s is in a template that is called without data", node), `add a dot to the call, as in {{template "name" .}}`)
 	case s.kind() == reflect.Invalid:
 		return shape{}

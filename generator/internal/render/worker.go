@@ -60,7 +60,7 @@ func (w *formatWorker) gzipped(c *result.Candidate) (packed, plain []byte, err e
 			packed = w.page.Gzip()
 			return packed, w.page.Text(), nil
 		}
-		// The template fails for this candidate, and the plain path can say why.
+		// The template may fail for this candidate, and the plain path can say why.
 	}
 	return w.plain.gzipped(c)
 }

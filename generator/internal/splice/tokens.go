@@ -36,7 +36,7 @@ const (
 	valueRoom = 2 << 10
 	// linkBits is what a match in another part must save to be worth the time
 	// that each page spends on its distance.
-	linkBits = 4
+	linkBits = 12
 )
 
 // newCorpus finds the matches. A part may copy from itself, and from earlier
