@@ -39,6 +39,9 @@ func (d *decoder) cast() (value, bool) {
 
 func (d *decoder) readType() *cast {
 	to := &cast{name: strings.ToLower(string(d.next().text)), scale: -1}
+	for d.accept(".") {
+		to.name = strings.ToLower(string(d.next().text))
+	}
 	to.kind = kindOf(to.name, d.dialect)
 	for d.peek().isAny("VARYING", "PRECISION", "WITH", "WITHOUT", "TIME", "ZONE") {
 		if d.next().is("VARYING") {

@@ -19,6 +19,17 @@ func (n name) mayBe(other name) bool {
 	return same(n.database, other.database) && same(n.schema, other.schema)
 }
 
+// spellings go from the table's own name to its full one.
+func (n name) spellings() []string {
+	all := []string{n.table}
+	for _, outer := range []string{n.schema, n.database} {
+		if outer != "" {
+			all = append(all, outer+"."+all[len(all)-1])
+		}
+	}
+	return all
+}
+
 type table struct {
 	name    name
 	columns []column
@@ -70,10 +81,15 @@ func (c *catalog) find(n name) (found *table) {
 			found = t
 		}
 	}
-	if found != nil && found.partOf != nil {
-		return found.partOf
+	for found != nil && found.partOf != nil {
+		found = found.partOf
 	}
 	return found
+}
+
+func (c *catalog) remove(t *table) {
+	key := strings.ToLower(t.name.table)
+	t.unlisted, c.byName[key] = true, slices.DeleteFunc(c.byName[key], func(other *table) bool { return other == t })
 }
 
 func (s *survey) addTable(offset int64, n name) *table {
@@ -87,7 +103,7 @@ func (s *survey) addTable(offset int64, n name) *table {
 	if c.byName == nil {
 		c.byName = map[string][]*table{}
 	}
-	t.unlisted = strings.HasPrefix(key, "sqlite_")
+	t.unlisted = s.dialect == sqlite && strings.HasPrefix(key, "sqlite_")
 	c.tables, c.byName[key] = append(c.tables, t), append(c.byName[key], t)
 	return t
 }
@@ -146,13 +162,16 @@ func (c *catalog) list(file string) (tables []*table, listed []source.Table) {
 	tables = slices.DeleteFunc(slices.Clone(c.tables), func(t *table) bool { return t.unlisted })
 	uses := map[string]int{}
 	for _, t := range tables {
-		uses[t.name.table]++
+		for _, spelling := range t.name.spellings() {
+			uses[spelling]++
+		}
 	}
 	for _, t := range tables {
-		entry := source.Table{Name: t.name.table, Kind: source.Database}
-		if uses[entry.Name] > 1 {
-			parts := []string{t.name.database, t.name.schema, t.name.table}
-			entry.Name = strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ".")
+		entry := source.Table{Kind: source.Database}
+		for _, entry.Name = range t.name.spellings() {
+			if uses[entry.Name] == 1 {
+				break
+			}
 		}
 		for _, column := range t.columns {
 			entry.Columns = append(entry.Columns, column.name)

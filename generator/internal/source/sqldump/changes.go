@@ -21,7 +21,7 @@ func (s *survey) create(offset int64, st statement) {
 		t = s.addTable(offset, n)
 	}
 	if isView {
-		t.view, t.unlisted = len(t.spans) == 0, false
+		t.view = len(t.spans) == 0
 	} else {
 		s.define(offset, t, st)
 	}
@@ -33,7 +33,7 @@ func (s *survey) define(offset int64, t *table, st statement) {
 		return
 	}
 	definitions, _ := st.bracketed()
-	if st.find("AS", "SELECT") >= 0 {
+	if s.dialect != sqlServer && st.find("AS", "SELECT") >= 0 {
 		t.spoil(unsupported(offset, "this CREATE TABLE works out its rows with a query"))
 	}
 	columns := s.inherited(st)
@@ -48,7 +48,7 @@ func (s *survey) define(offset int64, t *table, st statement) {
 		}
 		return
 	}
-	t.columns, t.byName, t.view, t.unlisted = nil, nil, false, strings.HasPrefix(t.name.table, "sqlite_")
+	t.columns, t.byName, t.view = nil, nil, false
 	s.addColumns(offset, t, columns...)
 }
 
@@ -114,7 +114,7 @@ func (s *survey) drop(offset int64, st statement) {
 		case len(t.spans) > 0:
 			t.spoil(unsupported(offset, "this DROP TABLE removes the rows that came before it"))
 		default:
-			*t = table{name: t.name, unlisted: true}
+			s.catalog.remove(t)
 		}
 	}
 }

@@ -62,6 +62,7 @@ var (
 		dialect dialect
 		sign    *regexp.Regexp
 	}{
+		{sqlite, regexp.MustCompile(`^PRAGMA `)},
 		{postgres, regexp.MustCompile(`(?im)^-- PostgreSQL database|standard_conforming_strings|^SET client_encoding|pg_catalog\.|FROM stdin`)},
 		{mysql, regexp.MustCompile(`(?im)^-- (MySQL|MariaDB|phpMyAdmin)|/\*M?!\d|\bENGINE ?=|^SET (NAMES|SQL_MODE)|\bAUTO_INCREMENT\b`)},
 		{sqlServer, regexp.MustCompile(`(?im)^\s*GO\s*$|\bdbo\]?\.|\bIDENTITY_INSERT\b|^\s*INSERT\s+\[`)},

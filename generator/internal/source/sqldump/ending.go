@@ -63,9 +63,8 @@ func (s *survey) checkEnding() {
 		s.fail(cutShort(`it should end with "-- PostgreSQL database dump complete"`))
 	case maker == managementStudio && e.identityInsert.open:
 		s.fail(cutShort("it sets IDENTITY_INSERT ON and never OFF"))
-	case maker == managementStudio && s.last != nil && !e.afterGo && e.goEndsInserts:
-		s.fail(cutShort("its last line should be GO"))
 	case s.last != nil && !e.afterGo && (maker == managementStudio || e.goEndsInserts || e.identityInsert.open):
+		// Only a doubt, as some versions of Management Studio end a whole script so.
 		doubt := cutShort("")
 		doubt.problem.Code, doubt.problem.Text = "maybe-cut-short", "the script ends with a row and no GO, so it may be cut short"
 		doubt.problem.Hint = "compare the number of rows with the database's"

@@ -24,7 +24,7 @@ func (s *survey) insert() {
 		g.hold = g.hold && !t.isAny("SELECT", "SET") // that may go on for megabytes
 		return g.depth == 0 && g.last.isAny("VALUES", "VALUE") && t.is("(") && g.hold
 	})
-	whole := s.hold && st.at(len(st)-1).isAny("VALUES", "VALUE")
+	whole := s.hold && st.at(len(st)-1).isAny("VALUES", "VALUE") && !st.at(len(st)-2).is("DEFAULT")
 	s.hold = false
 	if !whole {
 		s.computedInsert(start, st)
@@ -66,7 +66,7 @@ func (s *survey) computedInsert(offset int64, st statement) {
 	switch {
 	case s.peek().kind == endOfScript && st.find("SELECT", "SET") < 0:
 		s.fail(endsInStatement(offset))
-	case st.find("VALUES") >= 0 && st.find("SELECT", "SET") < 0:
+	case st.find("VALUES") >= 0 && st.find("SELECT", "SET", "DEFAULT") < 0:
 		s.fail(damaged(offset, "the INSERT that starts here is not complete"))
 	default:
 		s.target(offset, &st).spoil(unsupported(offset, "this INSERT works out its rows, and does not list them after VALUES"))

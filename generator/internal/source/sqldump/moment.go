@@ -51,38 +51,47 @@ func appendHexMoment(dst []byte, typeName string, raw []byte) ([]byte, bool) {
 }
 
 func hexMoment(typeName string, raw []byte) (time.Time, bool) {
-	day := func(year int, days int64) time.Time { return time.Date(year, 1, 1+int(days), 0, 0, 0, 0, time.UTC) }
-	switch n := len(raw); {
-	case typeName == "date" && n == 3:
-		return day(1, int64(littleEndian(raw))), true
-	case typeName == "smalldatetime" && n == 4:
-		return day(1900, int64(bigEndian(raw[:2]))).Add(time.Duration(bigEndian(raw[2:])) * time.Minute), true
-	case typeName == "datetime" && n == 8:
+	switch {
+	case typeName == "date" && len(raw) >= 3:
+		return dayFrom(1, int64(littleEndian(raw[:3]))), isPadding(raw[3:])
+	case typeName == "smalldatetime" && len(raw) == 4:
+		return dayFrom(1900, int64(bigEndian(raw[:2]))).Add(time.Duration(bigEndian(raw[2:])) * time.Minute), true
+	case typeName == "datetime" && len(raw) == 8:
 		const ticksPerSecond = 300
 		clock := time.Duration(bigEndian(raw[4:])) * time.Second / ticksPerSecond
-		return day(1900, int64(int32(bigEndian(raw[:4])))).Add(clock.Round(time.Millisecond)), clock < 24*time.Hour
-	case typeName == "time" && n >= 4:
-		clock, ok := scaledClock(raw)
-		return day(1, 0).Add(clock), ok
-	case typeName == "datetime2" && n >= 7:
-		clock, ok := scaledClock(raw[:n-3])
-		return day(1, int64(littleEndian(raw[n-3:]))).Add(clock), ok
-	case typeName == "datetimeoffset" && n >= 9:
-		utc, ok := hexMoment("datetime2", raw[:n-2])
-		minutes := int16(littleEndian(raw[n-2:]))
-		return utc.In(time.FixedZone("", int(minutes)*60)), ok
+		return dayFrom(1900, int64(int32(bigEndian(raw[:4])))).Add(clock.Round(time.Millisecond)), clock < 24*time.Hour
+	}
+	clock, rest, ok := scaledClock(raw)
+	switch {
+	case typeName == "time":
+		return dayFrom(1, 0).Add(clock), ok && isPadding(rest)
+	case typeName == "datetime2":
+		day, isDay := hexMoment("date", rest)
+		return day.Add(clock), ok && isDay
+	case typeName == "datetimeoffset" && len(rest) >= 5:
+		day, _ := hexMoment("date", rest[:3]) // in UTC
+		zone := time.FixedZone("", 60*int(int16(littleEndian(rest[3:5]))))
+		return day.Add(clock).In(zone), ok && isPadding(rest[5:])
 	}
 	return time.Time{}, false
 }
 
+func dayFrom(year int, days int64) time.Time {
+	return time.Date(year, 1, 1+int(days), 0, 0, 0, 0, time.UTC)
+}
+
+// isPadding accepts the zeros that Management Studio adds after a value.
+func isPadding(raw []byte) bool { return len(bytes.Trim(raw, "\x00")) == 0 }
+
 // scaledClock reads a count of decimals, then the time of day in such units.
-func scaledClock(raw []byte) (time.Duration, bool) {
-	decimals := int(raw[0])
-	if decimals > 7 || len(raw) > 6 {
-		return 0, false
+func scaledClock(raw []byte) (clock time.Duration, rest []byte, ok bool) {
+	sizes := [...]int{3, 3, 3, 4, 4, 5, 5, 5} // by decimals
+	if len(raw) == 0 || int(raw[0]) >= len(sizes) || len(raw) <= sizes[raw[0]] {
+		return 0, nil, false
 	}
-	unit, count := time.Duration(math.Pow10(9-decimals)), time.Duration(littleEndian(raw[1:]))
-	return count * unit, count < 24*time.Hour/unit
+	end := 1 + sizes[raw[0]]
+	unit, count := time.Duration(math.Pow10(9-int(raw[0]))), time.Duration(littleEndian(raw[1:end]))
+	return count * unit, raw[end:], count < 24*time.Hour/unit
 }
 
 func bigEndian(raw []byte) (n uint64) {

@@ -200,7 +200,7 @@ func (d *decoder) tuple() (values int) {
 	return values
 }
 
-// plainValue reads what most values are: text with no escapes, a whole number
+// plainValue reads what most values are: text with no escapes, a plain number
 // or NULL, right before the comma or bracket at end. Otherwise end is 0.
 func plainValue(buf []byte, i int) (v value, end int, ascii bool) {
 	const longestOpening = len(" NULL,")
@@ -224,10 +224,10 @@ func plainValue(buf []byte, i int) (v value, end int, ascii bool) {
 		}
 		v, end = value{textValue, buf[i+1 : end]}, end+1
 	case isDigit(buf[i]):
-		for end = i + 1; end < len(buf) && isDigit(buf[end]); {
-			end++
+		if v.kind, end = integerValue, afterDigits(buf, i); end < len(buf) && buf[end] == '.' {
+			v.kind, end = numberValue, afterDigits(buf, end+1)
 		}
-		v = value{integerValue, buf[i:end]}
+		v.text = buf[i:end]
 	case string(buf[i:i+4]) == "NULL":
 		end = i + 4
 	}
@@ -235,6 +235,13 @@ func plainValue(buf []byte, i int) (v value, end int, ascii bool) {
 		return v, 0, false
 	}
 	return v, end, seen < utf8.RuneSelf
+}
+
+func afterDigits(buf []byte, i int) int {
+	for i < len(buf) && isDigit(buf[i]) {
+		i++
+	}
+	return i
 }
 
 // decodeText gives a text of the script as UTF-8.

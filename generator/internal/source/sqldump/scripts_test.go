@@ -18,10 +18,10 @@ var soundScripts = map[string][2]string{
 		"t(a]b f r v) 7¦72.3¦72.3/a\né¦10000000000000000",
 	},
 	"SQL Server casts": {
-		"INSERT [t] VALUES (CAST(0x9E0E0440 AS SmallDateTime), CAST(0xFFFF2E4600000000 AS DateTime), CAST(0x0700A8E76F4BC6320B AS DateTime2)," +
-			" CAST(0x00907E00 AS Time), CAST(0x00907E00C6320B4A01 AS DateTimeOffset), CAST(N'2026-05-14T00:00:00.000' AS DateTime)," +
-			" CAST(-2.345 AS Numeric(5, 2)), CONVERT(decimal(4,1), 7), CAST(N'09:30:00.5000000' AS Time))",
-		"t() 2010-10-13 18:08:00¦1753-01-01¦2010-05-03 09:00:00¦09:00:00¦2010-05-03 14:30:00+05:30¦2026-05-14¦-2.35¦7.0¦09:30:00.5",
+		"INSERT [t] VALUES (CAST(0x9E0E0440 AS SmallDateTime), CAST(0xFFFF2E4600000000 AS DateTime), CAST(0x0700A8E76F4BC6320B0000 AS DateTime2)," +
+			" CAST(0x00907E0000000000 AS Time), CAST(0x00907E00C6320B4A01 AS DateTimeOffset), CAST(N'2026-05-14T00:00:00.000' AS DateTime)," +
+			" CAST(-2.345 AS Numeric(5, 2)), CONVERT(decimal(4,1), 7), CAST(N'09:30:00.5000000' AS Time), CAST(0xC6320B00 AS Date))",
+		"t() 2010-10-13 18:08:00¦1753-01-01¦2010-05-03 09:00:00¦09:00:00¦2010-05-03 14:30:00+05:30¦2026-05-14¦-2.35¦7.0¦09:30:00.5¦2010-05-03",
 	},
 	"SQL Server around the rows": {
 		"USE [master]\nGO\nCREATE DATABASE [x] ON PRIMARY (NAME = N'x', FILENAME = N'C:\\')\nGO\n" +
@@ -46,6 +46,8 @@ var soundScripts = map[string][2]string{
 	"backslashes turned off":  {"SET sql_mode='NO_BACKSLASH_ESCAPES';INSERT INTO t VALUES ('a\\');", "t() a\\"},
 	"backslashes by trial":    {`INSERT INTO t VALUES ('D\'Testa');`, "t() D'Testa"},
 	"backslashes as text":     {`INSERT INTO t VALUES ('C:\new\');`, `t() C:\new\`},
+	"dropped and made again":  {"CREATE TABLE t (a int)\nGO\nDROP TABLE t\nCREATE TABLE dbo.t (b int)\nSELECT 1\nINSERT t VALUES (1)\nGO\nsys.sp_addrolemember 'a', 'b'\nGO", "t(b) 1"},
+	"a column named begin":    {"SET client_encoding = 'UTF8';CREATE VIEW v AS SELECT begin FROM t;INSERT INTO t VALUES ('A'::public.grade);INSERT INTO u DEFAULT VALUES;", "v() unreadable-table; t() A; u() unsupported-sql@1"},
 	"no semicolons":           {"INSERT INTO t VALUES (1)\nINSERT INTO t VALUES (2)\n", "t() 1/2"},
 	"a lost semicolon":        {"CREATE TABLE t (a int)\nINSERT INTO t VALUES (1);", "t(a) 1"},
 	"a warning in the file":   {"mysqldump: [Warning] Using a password is insecure.\nINSERT INTO t VALUES (1);", "t() 1"},
@@ -87,7 +89,7 @@ var faultyScripts = map[string][2]string{
 	"ends after a row":     {twoTable + "INSERT INTO a VALUES (1),\n(2)", "damaged-file@3"},
 	"ends in a word":       {"INSERT [a] VALUES (1)\nINS", "damaged-file@2"},
 	"ends in a header":     {"INSERT [a] VALUES (1)\nINSERT [a] ([x", "damaged-file@2"},
-	"ends before its GO":   {studio + "INSERT [a] VALUES (1)\nGO\nINSERT [a] VALUES (2)\n", "damaged-file@4"},
+	"ends before its OFF":  {studio + "SET IDENTITY_INSERT [a] ON\nINSERT [a] VALUES (1)\n", "damaged-file@3"},
 	"rows after a stray ;": {twoTable + "(3),\n(4);", "damaged-file@3"},
 	"a lost INSERT":        {"INSERT [a] VALUES (1)\nPRINT 'x'\n[a] VALUES (2)\n", "damaged-file@3"},
 	"a bare apostrophe":    {"INSERT [a] VALUES ('D'Testa')\nINSERT [b] VALUES ('O'Sample')", "damaged-file@1"},

@@ -86,7 +86,7 @@ func TestRealDumpCutAtAnyLineFails(t *testing.T) {
 
 func TestSchemasPartitionsAndViews(t *testing.T) {
 	got, _ := read(t, string(realDumps(t)["postgres-copy.sql"]))
-	for _, want := range []string{"postgres.old.users(id tags passed) 1¦{1,2}¦TRUE", "years(year) 25/26", "passed() unreadable-table"} {
+	for _, want := range []string{"old.users(id tags passed) 1¦{1,2}¦TRUE", "years(year) 25/26", "passed() unreadable-table"} {
 		if !strings.Contains(got, want) || strings.Contains(got, "y25") {
 			t.Errorf("no %q in %q", want, got)
 		}

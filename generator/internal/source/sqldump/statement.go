@@ -133,8 +133,10 @@ func (g *gatherer) note(t token) {
 		g.depth--
 	case t.isAny("PROCEDURE", "PROC", "FUNCTION", "TRIGGER", "EVENT", "RULE", "VIEW") && len(g.tokens) <= longestPreamble && !g.body:
 		g.body = g.tokens[0].isAny("CREATE", "ALTER") && !slices.ContainsFunc(g.tokens, func(t token) bool { return t.isAny("TABLE", "INDEX", "(") })
-	case g.body && t.is("BEGIN"):
+	case g.body && t.is("ATOMIC") && g.last.is("BEGIN"):
 		g.block = true
+	case g.body && t.is("BEGIN") && g.dialect != postgres && !g.last.is("."):
+		g.block = g.block || g.tokens[:min(len(g.tokens), longestPreamble)].find("VIEW") < 0
 	case g.body && t.is("END") && (g.last.kind == endOfStatement || g.last.isAny("BEGIN", "ATOMIC")):
 		g.block = false
 	}

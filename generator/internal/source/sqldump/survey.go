@@ -80,7 +80,8 @@ func (s *survey) statement(first token) {
 	if s.clientCommand(first) {
 		return
 	}
-	if !first.isAny(verbs...) {
+	systemProcedure := s.dialect == sqlServer && (first.is("SYS") || bytes.HasPrefix(first.text, []byte("sp_")))
+	if !first.isAny(verbs...) && !systemProcedure {
 		s.fail(damaged(first.offset, "a SQL statement should start here, but the file has %s", s.excerpt()))
 		return
 	}

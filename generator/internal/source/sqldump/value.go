@@ -3,6 +3,7 @@ package sqldump
 import (
 	"bytes"
 	"math"
+	"slices"
 	"strconv"
 
 	"precook/generator/internal/source"
@@ -58,7 +59,7 @@ func (d *decoder) show(v value) []byte {
 func (d *decoder) isFloat(text []byte) bool {
 	const meaningful = len("0.") + 15
 	switch kind := d.column.kind; {
-	case bytes.ContainsAny(text, "eE"):
+	case hasExponent(text):
 		return true
 	case kind == textColumn, bytes.IndexByte(text, '.') < 0:
 		return false
@@ -67,6 +68,10 @@ func (d *decoder) isFloat(text []byte) bool {
 	default:
 		return kind != decimalColumn && len(text) > meaningful
 	}
+}
+
+func hasExponent(number []byte) bool {
+	return slices.ContainsFunc(number, func(b byte) bool { return b|0x20 == 'e' })
 }
 
 // showFloat writes 15 digits at most, and never an exponent.
