@@ -23,6 +23,9 @@ const maxArchiveFiles = 1000
 // companions hold memos, indexes and locks for another file, and no table.
 var companions = []string{".dbt", ".fpt", ".cdx", ".mdx", ".ndx", ".ntx", ".idx", ".cpg", ".ldb", ".laccdb"}
 
+// holdsNoTable are the codes of problems that only leave a file out of a zip.
+var holdsNoTable = []string{"unsupported-format", "empty-file", "no-table"}
+
 // A member is an opened file of a zip archive.
 type member struct {
 	opened
@@ -40,7 +43,7 @@ func (u *unpacker) openArchive(ctx context.Context, in source.Input, archive *zi
 	var passedOver []*check.Problem
 	for _, file := range files {
 		found, err := u.openMember(ctx, in, archive, file, depth)
-		if p, ok := errors.AsType[*check.Problem](err); ok && (p.Code == "unsupported-format" || p.Code == "empty-file") {
+		if p, ok := errors.AsType[*check.Problem](err); ok && slices.Contains(holdsNoTable, p.Code) {
 			passedOver = append(passedOver, p)
 		} else if err != nil {
 			return opened{}, err

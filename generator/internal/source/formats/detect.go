@@ -137,8 +137,9 @@ func isDBase(head []byte) bool {
 }
 
 var (
-	htmlTag  = regexp.MustCompile(`(?i)<(!doctype html|html|table)[\s>]`)
-	jsonText = regexp.MustCompile(`^(\[\s*)?\{\s*"[^"\n]*"\s*:`)
+	htmlTag     = regexp.MustCompile(`(?i)<(!doctype html|html|table)[\s>]`)
+	workbookTag = regexp.MustCompile(`<(\w+:)?Workbook\s`)
+	jsonText    = regexp.MustCompile(`^(\[\s*)?\{\s*"[^"\n]*"\s*:`)
 )
 
 func detectText(in source.Input, head []byte) (format, error) {
@@ -158,7 +159,7 @@ func detectText(in source.Input, head []byte) (format, error) {
 		return sqlDump, nil
 	case isBinary(text):
 		return unknown, nil
-	case markup("urn:schemas-microsoft-com:office:spreadsheet") && !markup("<html"):
+	case markup("urn:schemas-microsoft-com:office:spreadsheet") && workbookTag.Match(text):
 		return xmlSpreadsheet, nil
 	case markup("<office:document"):
 		return flatODS, nil
