@@ -77,7 +77,7 @@ func (r run) add(c code) run {
 	}
 	value := uint64(c >> 8)
 	*last = last.then(newCode(value&(1<<room-1), room))
-	return append(r, newCode(value>>room, c.width()-room))
+	return append(r, newCode(value>>room, c.width()-room)|c&missing)
 }
 
 func (r run) width() (n int) {

@@ -118,6 +118,40 @@ func TestPageDoesNotDependOnThePagesBefore(t *testing.T) {
 	}
 }
 
+// Few samples of a small vocabulary leave the lean table without many of the
+// symbols that other parts, joints and links need.
+func TestPagesUnlikeTheSamples(t *testing.T) {
+	random := rand.New(rand.NewPCG(2003, 0))
+	words := strings.Fields("<td> </td> <tr> </tr> a b ab class=mark 1 Passed <td></td><td></td>")
+	text := func(most int) (text string) {
+		for range random.IntN(most) {
+			text += words[random.IntN(len(words))]
+		}
+		return text
+	}
+	for range 60 {
+		parts, names := NewParts(), make([]Part, 24)
+		for i := range names {
+			names[i] = parts.Add(text(4 << random.IntN(5)))
+		}
+		anyScript := func(names []Part) (s script) {
+			for range random.IntN(12) {
+				if s = append(s, names[random.IntN(len(names))]); random.IntN(2) == 0 {
+					s = append(s, text(5))
+				}
+			}
+			return s
+		}
+		samples := []script{anyScript(names[:8]), anyScript(names[:8])}
+		page := train(parts, samples[:1+random.IntN(2)]...)
+		for _, part := range names {
+			roundTrip(t, page, script{part})
+			roundTrip(t, page, append(slices.Clone(samples[0]), part))
+			roundTrip(t, page, anyScript(names))
+		}
+	}
+}
+
 func TestGzipProgramAcceptsEveryKindOfTable(t *testing.T) {
 	program := sharedtest.Program(t, "gzip")
 	parts := NewParts()
