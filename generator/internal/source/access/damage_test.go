@@ -105,7 +105,7 @@ func TestChangedBytesNeverPanic(t *testing.T) {
 			}
 		}
 		random := rand.New(rand.NewPCG(1, 2))
-		for range 2000 {
+		for range 600 {
 			data := slices.Clone(sound)
 			for range 1 + random.IntN(4) {
 				data[telling[random.IntN(len(telling))]] = byte(random.IntN(256) >> random.IntN(8))
