@@ -53,6 +53,7 @@ var asSaved = map[string][2]string{
 	"bcp's empty text":      {"1,\x00,Anu Sample,55,66,77,88\n", "1¦¦Anu Sample¦55¦66¦77¦88"},
 	"one column":            {"No\n1\n\"2\"\n", "No/1/2"},
 	"printout":              {"NO   NAME   SCHOOL\n1    Anu    GHS, Kochi\n2    Binu   GHS, Aluva\n", "NO   NAME   SCHOOL/1    Anu    GHS, Kochi/2    Binu   GHS, Aluva"},
+	"spaces in one of two":  {"No,All\n1,CIV  B   BIO  A\n2,CIV  C   BIO  D\n", "No¦All/1¦CIV  B   BIO  A/2¦CIV  C   BIO  D"},
 	"spaces inside a cell":  {"No,Sex,All\n1,F,CIV  B   BIO  A\n2,M,CIV  C   BIO  D\n", "No¦Sex¦All/1¦F¦CIV  B   BIO  A/2¦M¦CIV  C   BIO  D"},
 }
 

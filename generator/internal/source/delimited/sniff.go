@@ -170,5 +170,5 @@ func (t trial) isPrintout(lines [][]byte) bool {
 	}
 	const manyTitles = 20
 	rare := len(lines)-t.split > max(manyTitles, 3*t.split)
-	return rare || 2*spaced > len(lines) && (2*t.firm < spaced || t.width == 2)
+	return rare || 2*spaced > len(lines) && (2*t.firm < spaced || t.width == 2 && t.split < len(lines))
 }

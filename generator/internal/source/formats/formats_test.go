@@ -17,6 +17,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"precook/generator/check"
+	"precook/generator/internal/source"
 	"precook/generator/internal/source/sourcetest"
 )
 
@@ -172,6 +173,25 @@ func TestUnpackingStopsAtTheLimit(t *testing.T) {
 		wantProblem(t, err, "over-limit", "1000 bytes when unpacked")
 		u.file.Close()
 	}
+}
+
+func FuzzUnpack(f *testing.F) {
+	open := func(ctx context.Context, in source.Input) (source.Book, error) {
+		file := &File{}
+		found, err := (&unpacker{file: file, limit: 1 << 20}).open(ctx, in, 0)
+		if err != nil {
+			file.Close()
+			return nil, err
+		}
+		file.Book = found.Book
+		return file, nil
+	}
+	compound := "\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + strings.Repeat("\x00", 18) + "\x03\x00\xfe\xff\x09\x00" + strings.Repeat("\x00", 1000)
+	var seeds [][]byte
+	for _, seed := range []string{gzipped(marks), zstded(marks), zipped("a.csv", marks, "b.gz", gzipped("<table>")), compound} {
+		seeds = append(seeds, []byte(seed))
+	}
+	sourcetest.Fuzz(f, open, seeds...)
 }
 
 func TestSlipsOfTheCommandLine(t *testing.T) {

@@ -69,9 +69,10 @@ func (t *table) columnIndex(name string) int {
 }
 
 type catalog struct {
-	scope  name // what USE and the like have chosen
-	tables []*table
-	byName map[string][]*table // by lower case
+	scope   name // what USE and the like have chosen
+	tables  []*table
+	byName  map[string][]*table // by lower case
+	columns int                 // in all tables and loads
 }
 
 // find prefers a table whose name has the same letter case.

@@ -67,8 +67,18 @@ func (s *survey) addColumns(offset int64, t *table, columns ...column) {
 		s.fail(overLimit(offset, source.MaxColumns, "columns"))
 		return
 	}
+	s.countColumns(offset, len(columns))
 	for _, c := range columns {
 		t.add(c)
+	}
+}
+
+// countColumns bounds the survey's memory, as a few words can stand for all the
+// columns of a wide table.
+func (s *survey) countColumns(offset int64, n int) {
+	const most = 1_000_000
+	if s.catalog.columns += n; s.catalog.columns > most {
+		s.fail(overLimit(offset, most, "columns in all its tables and kinds of INSERT"))
 	}
 }
 

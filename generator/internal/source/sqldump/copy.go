@@ -18,7 +18,7 @@ func (s *survey) copy(offset int64, st statement) {
 	if len(st) > 0 {
 		t.spoil(unsupported(offset, "this COPY has options, and only pg_dump's plain form is read"))
 	}
-	l := s.newLoad(offset, t, names)
+	l := s.keepLoad(offset, s.newLoad(offset, t, names))
 	if s.takeLine(); s.at(s.pos) == '\r' {
 		s.pos++
 	}

@@ -73,7 +73,7 @@ var (
 	laterSQLServer = regexp.MustCompile(`(?m)^GO\r?$|[(, ]N'`)
 
 	makerSigns = map[maker]*regexp.Regexp{
-		mysqldump:        regexp.MustCompile(`(?m)^-- (MySQL|MariaDB) dump \d.*Distrib`),
+		mysqldump:        regexp.MustCompile(`(?m)^-- (MySQL|MariaDB) dump \d.*, for `),
 		pgDump:           regexp.MustCompile(`(?m)^-- Dumped by pg_dump`),
 		managementStudio: regexp.MustCompile(`(?m)^/\*{6} Object: .* Script Date: `),
 	}

@@ -1,6 +1,9 @@
 package sqldump
 
-import "bytes"
+import (
+	"bytes"
+	"slices"
+)
 
 // A load is one way in which a script puts rows into a table.
 type load struct {
@@ -36,9 +39,23 @@ func (s *survey) insert() {
 	if l == nil {
 		l = s.newInsert(start, st[:len(st)-1])
 		l.header = bytes.Clone(header)
+		l = s.keepLoad(start, l)
 		s.loads[string(header)] = l
 	}
 	s.skipValues(l, start)
+}
+
+// keepLoad gives the table's last load if that is the same, so that a script
+// with a COMMIT after every row does not keep a load for each.
+func (s *survey) keepLoad(offset int64, l *load) *load {
+	if spans := l.table.spans; len(spans) > 0 {
+		last := spans[len(spans)-1].load
+		if last.settings == l.settings && bytes.Equal(last.header, l.header) && slices.Equal(last.columns, l.columns) {
+			return last
+		}
+	}
+	s.countColumns(offset, len(l.columns))
+	return l
 }
 
 // target takes "INSERT OR IGNORE INTO name".

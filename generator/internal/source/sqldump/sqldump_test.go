@@ -182,6 +182,16 @@ func TestMemoryDoesNotFollowTheLine(t *testing.T) {
 	}
 }
 
+func TestFewWordsCannotFillTheMemory(t *testing.T) {
+	wide := "CREATE TABLE t (" + strings.Repeat("c int,", 10_000) + "d int);"
+	if got, _ := read(t, wide+strings.Repeat("CREATE TABLE u LIKE t;", 200)); got != "over-limit@1" {
+		t.Errorf("got %.100q", got)
+	}
+	if _, err := Open(t.Context(), sourcetest.Bytes("x", []byte(wide+strings.Repeat("INSERT INTO t VALUES (1);COMMIT;", 200)))); err != nil {
+		t.Errorf("one kind of INSERT was counted many times: %v", err)
+	}
+}
+
 func TestTextThatIsNotSQL(t *testing.T) {
 	for _, text := range []string{
 		"SET A,Marks\n1,2", "Set No,Name\n", "-- Results --\nNo,Name\n", "#,Name\n1,Anu\n", "Create Date,Table No\n",
