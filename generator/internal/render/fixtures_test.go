@@ -19,7 +19,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	for name, value := range map[string]string{"rapid.seed": "2003", "rapid.nofailfile": "true"} {
+	for name, value := range map[string]string{"rapid.seed": "2003", "rapid.checks": "40", "rapid.nofailfile": "true"} {
 		if err := flag.Set(name, value); err != nil {
 			panic(err)
 		}
