@@ -1,3 +1,105 @@
 package main
 
-type buildCommands struct{}
+import (
+	"context"
+	"fmt"
+	"os"
+	"strconv"
+	"time"
+
+	"precook/generator"
+	"precook/output"
+)
+
+type buildCommands struct {
+	Build   buildCommand   `cmd:"" help:"Turn results into a site: one page for each candidate."`
+	Check   checkCommand   `cmd:"" help:"Do everything that a build does, short of writing the site."`
+	Init    initCommand    `cmd:"" help:"Write a commented precook.toml from what the files hold."`
+	Inspect inspectCommand `cmd:"" help:"List a file's tables, or print one as it is read."`
+	Show    showCommand    `cmd:"" help:"Print a site's results as JSON, one a line."`
+	Sample  sampleCommand  `cmd:"" help:"Invent results to practise on."`
+
+	Compare compareCommands `embed:""`
+	Access  accessCommands  `embed:""`
+}
+
+// buildFlags are what build and check share.
+type buildFlags struct {
+	inputFlags
+
+	Template     string `placeholder:"DIR" help:"A folder of pages that replace the built-in ones."`
+	Limit        *int   `placeholder:"N" help:"Make a trial site of the first N candidates."`
+	Expect       *int   `placeholder:"N" help:"Stop unless there are exactly N candidates."`
+	Strict       bool   `help:"Let warnings stop the build too."`
+	Layout       string `placeholder:"sharded|flat" help:"Sharded needs serve, hostconf or publish; flat works on any static server."`
+	BasePath     string `placeholder:"PATH" help:"Where the site will live on its host, such as /results/."`
+	Lang         string `placeholder:"LANG" help:"The pages' language: en, fr, ar, es, hi or ml, or two as ml,en."`
+	SecretColumn string `placeholder:"COLUMN" xor:"secret" help:"Ask students for this birth date or PIN as well."`
+	CodesKey     string `placeholder:"FILE" xor:"secret" help:"Ask students for the access codes made with this key."`
+	JSON         bool   `help:"Print the outcome, with every problem, as JSON."`
+}
+
+func (f *buildFlags) options(bar *progress) (generator.Options, error) {
+	options := generator.Options{
+		Template: f.Template, Strict: f.Strict, Layout: output.Layout(f.Layout), BasePath: f.BasePath, Lang: f.Lang,
+		SecretColumn: f.SecretColumn, CodesKey: f.CodesKey,
+	}
+	if f.Layout != "" && options.Layout != output.Sharded && options.Layout != output.Flat {
+		return options, wrongCall{fmt.Errorf("--layout is sharded or flat, not %q", f.Layout)}
+	}
+	var err error
+	if options.Limit, err = positive("--limit", f.Limit); err != nil {
+		return options, err
+	}
+	if options.Expect, err = positive("--expect", f.Expect); err != nil {
+		return options, err
+	}
+	if epoch := os.Getenv("SOURCE_DATE_EPOCH"); epoch != "" {
+		seconds, err := strconv.ParseInt(epoch, 10, 64)
+		if err != nil {
+			return options, wrongCall{fmt.Errorf("SOURCE_DATE_EPOCH is %q, and should be a number of seconds", epoch)}
+		}
+		options.Built = time.Unix(seconds, 0).UTC()
+	}
+	options.Input = f.input(bar)
+	return options, nil
+}
+
+func positive(flag string, value *int) (int, error) {
+	if value == nil {
+		return 0, nil
+	}
+	if *value < 1 {
+		return 0, wrongCall{fmt.Errorf("%s must be 1 or more", flag)}
+	}
+	return *value, nil
+}
+
+type buildCommand struct {
+	Output string `short:"o" default:"site" placeholder:"SITE" help:"A folder, or a name that ends in .zip, which is much quicker for a large exam. The default is the folder site."`
+	buildFlags
+}
+
+func (*buildCommand) Help() string {
+	return `Every row is checked before anything is written, and an error leaves the site as it was. Only recognised or chosen columns are published.
+
+Example:
+
+    precook build results.xlsx -o site.zip`
+}
+
+func (c *buildCommand) Run(ctx context.Context) error {
+	started := time.Now()
+	var bar progress
+	options, err := c.options(&bar)
+	if err != nil {
+		return err
+	}
+	summary, err := generator.Build(ctx, c.Output, options)
+	bar.finish()
+	if err := printOutcome(summary, err, c.JSON, "Nothing was written."); err != nil {
+		return err
+	}
+	printBuilt(c.Output, summary, time.Since(started))
+	return nil
+}

@@ -1,0 +1,165 @@
+// Package config reads precook.toml. docs/config.md is the reference.
+package config
+
+import (
+	"github.com/pelletier/go-toml/v2"
+
+	"precook/output"
+)
+
+// A Config is one precook.toml. The zero value is a build with none.
+type Config struct {
+	Exam        Exam              `toml:"exam"`
+	Site        Site              `toml:"site"`
+	Input       Input             `toml:"input"`
+	Columns     Columns           `toml:"columns"`
+	Labels      map[string]string `toml:"labels"`
+	Maximum     map[string]Number `toml:"maximum"`
+	Legend      map[string]string `toml:"legend"`
+	Joins       []Join            `toml:"join"`
+	Bands       []Bands           `toml:"bands"`
+	Withheld    Withheld          `toml:"withheld"`
+	Corrections []Corrections     `toml:"corrections"`
+	Privacy     Privacy           `toml:"privacy"`
+	Schools     Schools           `toml:"schools"`
+	Statistics  Statistics        `toml:"statistics"`
+	Poll        Poll              `toml:"poll"`
+
+	// File is where this was read from, or empty.
+	File string `toml:"-"`
+	// lines has the line of each key, by its dotted path.
+	lines map[string]int
+}
+
+// Exam is what every page says.
+type Exam struct {
+	ID       string `toml:"id"`
+	Title    string `toml:"title"`
+	Board    string `toml:"board"`
+	Logo     string `toml:"logo"`
+	Notice   string `toml:"notice"`
+	Helpline string `toml:"helpline"`
+	// Passed lists the results that count as a pass.
+	Passed List `toml:"passed"`
+}
+
+// Site is how the pages are made and laid out.
+type Site struct {
+	Lang     string           `toml:"lang"`
+	Strings  string           `toml:"strings"`
+	Template string           `toml:"template"`
+	Layout   output.Layout    `toml:"layout"`
+	BasePath string           `toml:"base_path"`
+	Shard    output.ShardRule `toml:"shard"`
+	Mirrors  List             `toml:"mirrors"`
+}
+
+// Input is how to find the results in the files.
+type Input struct {
+	Tables   List   `toml:"table"`
+	Encoding string `toml:"encoding"`
+	// Header names the columns of a table that has no header row.
+	Header    List `toml:"header"`
+	HeaderRow int  `toml:"header_row"`
+	Expect    int  `toml:"expect"`
+}
+
+// Columns gives each published column its role.
+type Columns struct {
+	Number      List `toml:"number"`
+	Name        List `toml:"name"`
+	School      List `toml:"school"`
+	SchoolCode  List `toml:"school_code"`
+	District    List `toml:"district"`
+	Stream      List `toml:"stream"`
+	Details     List `toml:"details"`
+	Subjects    List `toml:"subjects"`
+	Packed      List `toml:"packed"`
+	SubjectName List `toml:"subject_name"`
+	SubjectCode List `toml:"subject_code"`
+	Mark        List `toml:"mark"`
+	Parts       List `toml:"parts"`
+	Total       List `toml:"total"`
+	Result      List `toml:"result"`
+	Private     List `toml:"private"`
+}
+
+// Listed reports whether the config is an allow-list: whether it publishes
+// any column besides the number.
+func (c *Columns) Listed() bool {
+	return len(c.Name)+len(c.School)+len(c.District)+len(c.Stream)+len(c.Details)+len(c.Subjects)+
+		len(c.Packed)+len(c.SubjectName)+len(c.Mark)+len(c.Parts)+len(c.Total)+len(c.Result) > 0
+}
+
+// A Join adds another table's columns to each row.
+type Join struct {
+	File  string `toml:"file"`
+	Table string `toml:"table"`
+	On    List   `toml:"on"`
+	// Match is what the other table calls the On columns, if not the same.
+	Match List `toml:"match"`
+}
+
+// Bands derive a text from a number.
+type Bands struct {
+	Columns List `toml:"column"`
+	// Gives is "result", or the label to show the text under.
+	Gives    string `toml:"gives"`
+	Below    string `toml:"below"`
+	Steps    []Step `toml:"steps"`
+	Rounding string `toml:"rounding"`
+}
+
+// Values of Bands.Gives, Bands.Rounding and Corrections.Blank.
+const (
+	GivesResult = "result"
+	AsShown     = "shown"
+	AsStored    = "stored"
+	KeepBlank   = "keep"
+	ClearBlank  = "clear"
+)
+
+// A Step is a band's lower edge, which belongs to it, and its text.
+type Step struct {
+	From Number `toml:"from"`
+	Text string `toml:"text"`
+}
+
+// Withheld says whose results are not to be shown.
+type Withheld struct {
+	Column  string `toml:"column"`
+	Values  List   `toml:"values"`
+	Numbers List   `toml:"numbers"`
+	File    string `toml:"file"`
+}
+
+// Corrections is a file of rows to lay over the results.
+type Corrections struct {
+	File  string         `toml:"file"`
+	Table string         `toml:"table"`
+	Date  toml.LocalDate `toml:"date"`
+	Blank string         `toml:"blank"`
+}
+
+// Privacy says what a student needs besides a number.
+type Privacy struct {
+	SecretColumn string `toml:"secret_column"`
+	DateOrder    string `toml:"date_order"`
+	CodesKey     string `toml:"codes_key"`
+}
+
+// Schools turns on a page and a CSV for each school.
+type Schools struct {
+	Pages bool `toml:"pages"`
+}
+
+// Statistics turns on the statistics page.
+type Statistics struct {
+	Page bool `toml:"page"`
+}
+
+// Poll is the question that follows a result.
+type Poll struct {
+	Question string `toml:"question"`
+	Answers  List   `toml:"answers"`
+}

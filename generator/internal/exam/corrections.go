@@ -1,0 +1,164 @@
+package exam
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"precook/generator/check"
+	"precook/generator/internal/config"
+	"precook/generator/internal/roles"
+)
+
+// readCorrections spools each corrected row after its candidate's own.
+func (e *Exam) readCorrections(ctx context.Context) error {
+	var number []string
+	for _, col := range e.Plan.Number {
+		number = append(number, e.Plan.Columns[col].Name)
+	}
+	for i := range e.Config.Corrections {
+		conf := &e.Config.Corrections[i]
+		t, err := e.namedTable(ctx, fmt.Sprint("corrections.", i), conf.File, conf.Table, number)
+		if err != nil {
+			return err
+		}
+		t.corrections = conf
+		d := e.newLoader(e.Report)
+		if err := d.matchCorrections(t); err != nil {
+			return err
+		}
+		if _, err := e.scannerFor(t, e.Report).run(ctx, d.addCorrection); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (d *loader) matchCorrections(t *table) error {
+	t.matchColumns(d.columns)
+	for own, col := range t.columns {
+		if h := t.head.Headers[own]; col == roles.None && !h.Unnamed {
+			d.Report.Warn(check.Problem{
+				Code: "correction-column", At: t.at,
+				Text: fmt.Sprintf("column %q is not in the results, so it corrects nothing", h.Name), Hint: roles.Suggest(d.columns, h.Name),
+			})
+		}
+	}
+	for _, col := range append(slices.Clone(d.Plan.Number), d.subject) {
+		if col != roles.None && !d.Plan.Columns[col].Virtual && !d.reaches(t, col, nil) {
+			return &check.Problem{
+				Code: "missing-column", At: t.at,
+				Text: fmt.Sprintf("the corrections need a header row with the column %q", d.Plan.Columns[col].Name),
+				Hint: "give them the same headers as the results",
+			}
+		}
+	}
+	return nil
+}
+
+// reaches reports whether a table gives a column its value: itself, through a
+// band, or through a join other than those to leave out.
+func (e *Exam) reaches(t *table, col int, leaveOut func(*join) bool) bool {
+	if slices.Contains(t.columns, col) {
+		return true
+	}
+	for _, band := range e.Plan.Bands {
+		if band.To == col {
+			return e.reaches(t, band.From, leaveOut)
+		}
+	}
+	j := e.joinOf(col)
+	return j != nil && (leaveOut == nil || !leaveOut(j)) &&
+		!slices.ContainsFunc(j.on, func(on int) bool { return !e.reaches(t, on, leaveOut) })
+}
+
+func (d *loader) addCorrection(l *line) error {
+	if problem := d.prepare(l); problem != nil {
+		return d.refuse(l, problem)
+	}
+	candidate, found := d.Keys.Find(d.key)
+	switch {
+	case found:
+		l.table.tally.Merged++
+		return d.store(candidate, l)
+	case d.Limit > 0:
+		l.table.skip(skipPastLimit, 1)
+		return nil
+	}
+	return d.refuse(l, new(notInResults("corrected", l.table.place(l.row, d.Plan.Number[0]), string(d.number))))
+}
+
+func notInResults(what string, at check.Place, number string) check.Problem {
+	return check.Problem{
+		Code: "unknown-" + what + "-number", At: at, Number: number, Value: number,
+		Text: fmt.Sprintf("the %s number %s is not in the results", what, number),
+		Hint: "correct the number; Excel may have dropped its leading zeros",
+	}
+}
+
+// correct lays a candidate's corrections over the other rows, and returns those.
+func (r *Reader) correct(rows []*row) []*row {
+	first := slices.IndexFunc(rows, func(x *row) bool { return x.table.corrections != nil })
+	if first < 0 {
+		return rows
+	}
+	corrections, rows := slices.Clone(rows[first:]), rows[:first]
+	for i, c := range corrections {
+		same := func(x *row) bool { return x.subject == c.subject }
+		if twin := slices.IndexFunc(corrections[:i], func(x *row) bool { return same(x) && x.table == c.table }); twin >= 0 {
+			r.fail(c, roles.None, "duplicate-correction", "keep one of the two", "%s is also corrected on row %d", c.number, corrections[twin].line)
+			continue
+		}
+		changed := !slices.ContainsFunc(rows, same)
+		if changed {
+			r.warn(c, roles.None, "correction-adds-subject", "check the subject's spelling", "this adds a subject that %s did not have", c.number)
+			rows = append(rows, c)
+		}
+		for _, original := range rows {
+			changed = r.overlay(original, c, same(original)) || changed
+		}
+		if changed {
+			r.entry.Revised = max(r.entry.Revised, c.table.corrections.Date.String())
+		} else {
+			r.warn(c, roles.None, "correction-changes-nothing", "check the row, or remove it", "this correction of %s changes nothing", c.number)
+		}
+	}
+	return rows
+}
+
+// overlay changes a row of another subject only in the candidate's own columns.
+func (r *Reader) overlay(original, correction *row, sameSubject bool) (changed bool) {
+	for _, col := range r.kept {
+		c := &r.Plan.Columns[col]
+		text, old := correction.cells[col], original.cells[col]
+		perSubject := slices.Contains([]roles.Role{roles.SubjectName, roles.SubjectCode, roles.Mark, roles.Part}, c.Role) ||
+			c.Role == roles.HeldBack && col != r.Plan.Secret && col != r.Plan.Withheld
+		if text == old || perSubject && !sameSubject || !r.reaches(correction.table, col, r.listsCandidates) {
+			continue
+		}
+		if text == "" && !r.clears(correction, col, old) {
+			continue
+		}
+		if original.corrected == nil {
+			original.corrected = map[int]*row{}
+		}
+		original.cells[col], original.corrected[col] = text, correction
+		changed = true
+	}
+	return changed
+}
+
+// clears decides whether a blank in a correction removes the old value. Some
+// clerks copy whole rows and some fill in only what changed, so they must say.
+func (r *Reader) clears(correction *row, col int, old string) bool {
+	for _, band := range r.Plan.Bands {
+		if band.To == col {
+			return correction.cells[band.From] != "" || correction.table.corrections.Blank == config.ClearBlank
+		}
+	}
+	if correction.table.corrections.Blank == "" {
+		r.fail(correction, col, "correction-blank", `say what a blank means: add blank = "keep" or blank = "clear" to these [[corrections]]`,
+			"%s of %s is blank here, and %s in the results", r.Plan.Columns[col].Name, correction.number, r.shown(col, old))
+	}
+	return correction.table.corrections.Blank == config.ClearBlank
+}

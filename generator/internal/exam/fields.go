@@ -1,0 +1,88 @@
+package exam
+
+import (
+	"slices"
+	"strings"
+
+	"precook/generator/check"
+	"precook/generator/internal/result"
+	"precook/generator/internal/roles"
+)
+
+// fieldOf says where in a candidate a column's value goes.
+func fieldOf(c *roles.Column) (result.Field, bool) {
+	switch c.Role {
+	case roles.Number:
+		return result.Field{Kind: result.NumberField}, true
+	case roles.Name:
+		return result.Field{Kind: result.NameField}, true
+	case roles.Total:
+		return result.Field{Kind: result.TotalField}, true
+	case roles.Result:
+		return result.Field{Kind: result.ResultField}, true
+	case roles.School, roles.District, roles.Stream, roles.Detail:
+		return result.Field{Kind: result.DetailField, Label: c.Label}, true
+	case roles.Subject, roles.Packed:
+		return result.Field{Kind: result.SubjectField, Label: c.Label, Part: c.Part}, true
+	}
+	return result.Field{}, false
+}
+
+// Fields names the published columns for templates: by header, then by label,
+// then by role, so that "School" finds "Etablissement".
+func (e *Exam) Fields() result.Fields {
+	fields := result.Fields{}
+	for _, nameOf := range []func(*roles.Column) string{
+		func(c *roles.Column) string { return c.Name },
+		func(c *roles.Column) string { return strings.TrimSpace(c.Label + " " + c.Part) },
+		func(c *roles.Column) string {
+			if c.Role == roles.Detail || c.Role == roles.Subject || c.Role == roles.Packed {
+				return ""
+			}
+			return string(c.Role)
+		},
+	} {
+		for i := range e.Plan.Columns {
+			if field, published := fieldOf(&e.Plan.Columns[i]); published {
+				fields.Add(nameOf(&e.Plan.Columns[i]), field)
+			}
+		}
+	}
+	return fields
+}
+
+// Where locates one of the candidate's values in the input, or the cell where
+// a blank one would be.
+func (e *Entry) Where(field result.Field) check.Place {
+	r := e.reader
+	col := slices.IndexFunc(r.Plan.Columns, func(c roles.Column) bool {
+		own, published := fieldOf(&c)
+		return published && own == field
+	})
+	if col != roles.None || field.Kind != result.SubjectField {
+		return e.whereColumn(col)
+	}
+	if r.subjectName == roles.None {
+		return e.whereColumn(r.Plan.First(roles.Packed))
+	}
+	col = r.mark
+	if part := slices.IndexFunc(r.partColumns, func(col int) bool { return r.Plan.Columns[col].Label == field.Part }); part >= 0 {
+		col = r.partColumns[part]
+	}
+	for _, x := range e.rows {
+		if r.subjectOf(x) == field.Label {
+			return r.placeIn(x, col)
+		}
+	}
+	return e.whereColumn(roles.None)
+}
+
+// WhereSecret locates the candidate's secret.
+func (e *Entry) WhereSecret() check.Place {
+	return e.whereColumn(e.reader.Plan.Secret)
+}
+
+func (e *Entry) whereColumn(col int) check.Place {
+	filled := slices.IndexFunc(e.rows, func(x *row) bool { return col != roles.None && x.cells[col] != "" })
+	return e.reader.placeIn(e.rows[max(0, filled)], col)
+}

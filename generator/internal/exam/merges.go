@@ -1,0 +1,63 @@
+package exam
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+
+	"precook/generator/internal/source"
+)
+
+// A mergeFiller repeats a cell that is merged down over several records, such
+// as one school's name, in each of them.
+type mergeFiller struct {
+	waiting []source.Merge
+	open    []openMerge
+	row     source.Row
+}
+
+type openMerge struct {
+	source.Merge
+	text []byte
+}
+
+func newMergeFiller(merges []source.Merge) mergeFiller {
+	slices.SortFunc(merges, func(a, b source.Merge) int { return cmp.Compare(a.Top, b.Top) })
+	return mergeFiller{waiting: merges}
+}
+
+func (f *mergeFiller) fill(row *source.Row) *source.Row {
+	if len(f.waiting)+len(f.open) == 0 {
+		return row
+	}
+	f.open = slices.DeleteFunc(f.open, func(m openMerge) bool { return m.Bottom < row.Number })
+	for ; len(f.waiting) > 0 && f.waiting[0].Top <= row.Number; f.waiting = f.waiting[1:] {
+		if m := f.waiting[0]; m.Top == row.Number && m.Left < len(row.Cells) {
+			f.open = append(f.open, openMerge{m, bytes.Clone(row.Cells[m.Left])})
+		}
+	}
+	cells := append(f.row.Cells[:0], row.Cells...)
+	for _, m := range f.open {
+		for len(cells) <= m.Left {
+			cells = append(cells, nil)
+		}
+		cells[m.Left] = m.text
+	}
+	f.row = *row
+	f.row.Cells = cells
+	return &f.row
+}
+
+// learnMerges keeps the merges that run down over records. A sheet lists them
+// after its cells, so it reports whether the table must be read again.
+func (s *scanner) learnMerges(layout source.Layout) bool {
+	if s.table.merges != nil {
+		return false
+	}
+	for _, m := range layout.Merges {
+		if m.Bottom > m.Top && m.Top >= s.firstRow && m.Left < s.table.head.Width {
+			s.table.merges = append(s.table.merges, m)
+		}
+	}
+	return s.table.merges != nil
+}

@@ -1,0 +1,118 @@
+package exam
+
+import (
+	"bytes"
+	"fmt"
+	"regexp"
+
+	"precook/generator/check"
+	"precook/generator/internal/cell"
+	"precook/generator/internal/source"
+	"precook/output"
+)
+
+// What Excel and other programs do to a number.
+var (
+	exponentForm = regexp.MustCompile(`^\d(?:[.,]\d+[Ee]\+?|[Ee]\+)\d+$`)
+	dateForm     = regexp.MustCompile(`^(?:(?:18|19|20)\d\d-[01]\d-[0-3]\d|\d{1,2}-(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?:-\d+)?|(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)-\d\d)$`)
+	floatForm    = regexp.MustCompile(`^(\d{4,})[.,]0{1,2}$`)
+	groupedForm  = regexp.MustCompile(`^[1-9]\d{0,2}(?:,\d{2,3})*,\d{3}$`)
+)
+
+const formatAsText = "format the column as Text, put the numbers in again from their source, and save the file"
+
+// A numberer makes each line's register number and key.
+type numberer struct {
+	exam *Exam
+	// needsDigits is true when nearly all numbers have a digit.
+	needsDigits bool
+	number, key []byte
+}
+
+// read sets number and key, or returns why the line has none.
+func (n *numberer) read(l *line) *check.Problem {
+	n.number = n.number[:0]
+	columns := n.exam.Plan.Number
+	for i, col := range columns {
+		text := l.cells[col]
+		if !isPlainNumber(text) || len(l.notes) > 0 {
+			var problem *check.Problem
+			if text, problem = n.repair(l, col); problem != nil {
+				return problem
+			}
+		}
+		if i > 0 {
+			n.number = append(n.number, '/')
+		}
+		n.number = append(n.number, text...)
+	}
+	n.key = output.AppendKey(n.key[:0], n.number)
+	switch last := columns[len(columns)-1]; {
+	case len(n.key) > output.MaxKeyLength:
+		return &check.Problem{
+			Code: "long-number", At: n.exam.placeOf(l, last), Value: string(n.number),
+			Text: fmt.Sprintf("%.40q is too long for a register number", n.number), Hint: "correct it, or choose another column with --number-column",
+		}
+	case len(bytes.Trim(n.key, "-")) == 0 || n.needsDigits && !hasDigit(n.number):
+		return new(missingNumber(n.exam.placeOf(l, last), string(n.number), n.exam.nameOf(l)))
+	}
+	return nil
+}
+
+func hasDigit(text []byte) bool {
+	return len(text) > 0 && '0' <= text[len(text)-1] && text[len(text)-1] <= '9' || cell.HasDigit(string(text))
+}
+
+// isPlainNumber is true of text that none of the forms above can match.
+func isPlainNumber(text []byte) bool {
+	for _, c := range text {
+		if c < '/' {
+			return false
+		}
+	}
+	return len(text) > 0
+}
+
+// repair undoes a harmless change of form, and refuses one that loses digits.
+func (n *numberer) repair(l *line, col int) ([]byte, *check.Problem) {
+	text := bytes.TrimPrefix(l.cells[col], []byte("'"))
+	damage := ""
+	switch {
+	case len(text) == 0:
+		return nil, new(missingNumber(n.exam.placeOf(l, col), "", n.exam.nameOf(l)))
+	case l.note(col, source.Imprecise) != nil:
+		damage = "Excel keeps only 15 digits of a number, and has destroyed the rest"
+	case l.note(col, source.Rounded) != nil:
+		damage = fmt.Sprintf("the cell really holds %s", l.note(col, source.Rounded).Stored)
+	case isPlainNumber(text):
+	case exponentForm.Match(text):
+		damage = "Excel has put it in exponent form and destroyed its digits"
+	case dateForm.Match(text):
+		damage = "it has been turned into a date"
+	case cell.IsErrorValue(string(text)):
+		damage = "it is a spreadsheet's error"
+	case floatForm.Match(text):
+		text = floatForm.FindSubmatch(text)[1]
+	case groupedForm.Match(text):
+		text = bytes.ReplaceAll(text, []byte(","), nil)
+	}
+	if damage != "" {
+		return nil, &check.Problem{
+			Code: "damaged-number", At: n.exam.placeOf(l, col), Value: string(text),
+			Text: fmt.Sprintf("the register number reads %s: %s", text, damage), Hint: "export the column as text: " + formatAsText,
+		}
+	}
+	return text, nil
+}
+
+func missingNumber(at check.Place, value, who string) check.Problem {
+	problem := check.Problem{Code: "missing-number", At: at, Value: value, Text: "the register number is empty"}
+	if value != "" {
+		problem.Text = fmt.Sprintf("%.40q is not a register number", value)
+	}
+	if who != "" {
+		problem.Text += ", in the row of " + who
+	}
+	problem.Hint = "fill in the number, or delete the row if it is not a candidate"
+	return problem
+}

@@ -1,0 +1,216 @@
+// Package grid finds the header among the first rows of a table, under any
+// title, and turns a header of several rows into one name for each column.
+package grid
+
+import (
+	"slices"
+
+	"precook/generator/internal/cell"
+	"precook/generator/internal/vocab"
+)
+
+// A Row is a row that is not blank, with trimmed cells.
+type Row struct {
+	Number int
+	Cells  []string
+}
+
+// At returns a cell, which is empty past the row's end.
+func (r Row) At(col int) string {
+	if col < len(r.Cells) {
+		return r.Cells[col]
+	}
+	return ""
+}
+
+func (r Row) count(is func(string) bool) int {
+	n := 0
+	for _, text := range r.Cells {
+		if text != "" && is(text) {
+			n++
+		}
+	}
+	return n
+}
+
+// Filled counts the cells that are not blank.
+func (r Row) Filled() int {
+	return r.count(func(string) bool { return true })
+}
+
+// A Head is the start of a table, understood.
+type Head struct {
+	// Headers is nil when the table has no header.
+	Headers []Header
+	// Above are the title and header rows, and Rows the rest.
+	Above, Rows []Row
+	// Width is the number of columns that the header or most rows have.
+	Width int
+}
+
+// Hints are what the user says about the header.
+type Hints struct {
+	Names []string // for a table that has no header row
+	Row   int      // where the header is
+	Known []string // headers that it has
+}
+
+// The header must be among this many rows.
+const maxRowsAbove = 60
+
+// Find looks at a table's first rows.
+func Find(rows []Row, hints Hints) Head {
+	if len(rows) == 0 {
+		return Head{}
+	}
+	main := mainHeaderRow(rows, hints)
+	if main < 0 {
+		start := firstWideRow(rows)
+		return named(Head{Above: rows[:start], Rows: rows[start:]}, hints.Names)
+	}
+	top, end := main, main+1
+	for top > 0 && hints.Row == 0 && groupsColumns(rows[top-1], rows[top]) {
+		top--
+	}
+	levels := slices.Clone(rows[top:end])
+	var maximum Row
+	for ; end < len(rows)-1; end++ {
+		if isMaximumRow(rows[end], levels, rows[end+1:]) {
+			if maximum.Cells == nil {
+				maximum = rows[end]
+			}
+		} else if continuesHeader(rows[end], levels) {
+			levels = append(levels, rows[end])
+		} else {
+			break
+		}
+	}
+	head := Head{Above: rows[:end], Rows: rows[end:]}
+	head.Width = max(usualWidth(head.Rows), len(slices.MaxFunc(levels, func(a, b Row) int { return len(a.Cells) - len(b.Cells) }).Cells))
+	head.Headers = flatten(levels, maximum, head.Width)
+	return head
+}
+
+// Named is the head of a table whose column names are not among its rows.
+func Named(rows []Row, names []string) Head {
+	return named(Head{Rows: rows}, names)
+}
+
+func named(head Head, names []string) Head {
+	head.Width = max(usualWidth(head.Rows), len(names))
+	if names != nil {
+		head.Headers = flatten([]Row{{Cells: names}}, Row{}, head.Width)
+	}
+	return head
+}
+
+// usualWidth is the median, so that one row with a stray comma does not count.
+func usualWidth(rows []Row) int {
+	if len(rows) == 0 {
+		return 0
+	}
+	widths := make([]int, len(rows))
+	for i, row := range rows {
+		widths[i] = len(row.Cells)
+	}
+	slices.Sort(widths)
+	return widths[(len(widths)-1)/2]
+}
+
+// firstWideRow passes over titles, which fill far fewer cells than a record.
+func firstWideRow(rows []Row) int {
+	fills := make([]int, len(rows))
+	for i, row := range rows {
+		fills[i] = row.Filled()
+	}
+	usual := slices.Sorted(slices.Values(fills))[len(fills)*3/4]
+	return slices.IndexFunc(fills, func(filled int) bool { return filled >= min(usual, max(2, (usual+1)/2)) })
+}
+
+func isNumeric(text string) bool {
+	_, _, ok := cell.ParseDecimal(text)
+	return ok
+}
+
+// mainHeaderRow returns -1 when no row looks like a header.
+func mainHeaderRow(rows []Row, hints Hints) int {
+	if hints.Row > 0 {
+		return slices.IndexFunc(rows, func(row Row) bool { return row.Number >= hints.Row })
+	}
+	best, bestScore := -1, 0
+	wide := firstWideRow(rows)
+	for i, row := range rows[:min(len(rows), maxRowsAbove)] {
+		score := headerScore(row, slices.Concat(hints.Known, hints.Names))
+		if score > bestScore && (i >= wide || row.Filled() > 1) {
+			best, bestScore = i, score
+		}
+		// A header further down, after records, belongs to another table.
+		if bestScore >= numberScore && score == 0 && i > wide && row.count(cell.IsIdentifier) > 0 {
+			break
+		}
+	}
+	switch {
+	case bestScore >= numberScore:
+		return best
+	case hints.Names != nil:
+		return -1
+	case best >= 0 && !slices.ContainsFunc(rows[min(wide, best):best], isRecord):
+		return best
+	case rows[wide].count(isNumeric) == 0 && !resembles(rows[wide], rows[wide+1:]):
+		return wide // in a language that we do not know
+	}
+	return -1
+}
+
+func isRecord(row Row) bool {
+	return row.count(isNumeric) > 1
+}
+
+// resembles reports whether a row has digits in the same columns as the next.
+func resembles(row Row, next []Row) bool {
+	if len(next) == 0 {
+		return false
+	}
+	for col, text := range row.Cells {
+		if below := next[0].At(col); text != "" && below != "" && cell.HasDigit(text) != cell.HasDigit(below) {
+			return false
+		}
+	}
+	return true
+}
+
+// numberScore is what the register number's header is worth: more than any
+// number of other words.
+const numberScore = 1000
+
+func headerScore(row Row, known []string) int {
+	score, hasNumber := 0, false
+	for _, text := range row.Cells {
+		if text == "" {
+			continue
+		}
+		meaning, exact := vocab.OfHeader(text)
+		if slices.ContainsFunc(known, func(name string) bool { return !isNumeric(name) && vocab.Fold(name) == vocab.Fold(text) }) {
+			meaning, exact = vocab.Number, true
+		}
+		if exact && !cell.IsGrade(text) && vocab.OfValue(text) == vocab.Unknown {
+			score++
+			hasNumber = hasNumber || meaning == vocab.Number || meaning == vocab.OtherNumber
+		}
+	}
+	switch numbers := row.count(isNumeric); {
+	case hasNumber:
+		return numberScore + score
+	case numbers >= score || resemblesRecord(row):
+		return 0
+	}
+	return score
+}
+
+// resemblesRecord is for a row that starts with a number and whose words
+// happen to be known, such as a subject's name.
+func resemblesRecord(row Row) bool {
+	first := slices.IndexFunc(row.Cells, func(text string) bool { return text != "" })
+	meaning, _ := vocab.OfHeader(row.Cells[first])
+	return meaning == vocab.Unknown && cell.IsIdentifier(row.Cells[first])
+}

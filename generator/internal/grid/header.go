@@ -1,0 +1,169 @@
+package grid
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"precook/generator/internal/source"
+	"precook/generator/internal/vocab"
+)
+
+// PartSeparator stands between a subject and its part in a column's name.
+const PartSeparator = " > "
+
+// A Header names one column. No two of a table have the same Name.
+type Header struct {
+	Name string
+	// Group and Leaf are the two sides of a name such as "Physics > Theory".
+	// Without a group, Leaf is the whole name.
+	Group, Leaf string
+	// Max is what a row of maximum marks has for this column.
+	Max     string
+	Unnamed bool
+}
+
+// NewHeader returns the header with that name.
+func NewHeader(group, leaf string) Header {
+	if group == "" {
+		return Header{Name: leaf, Leaf: leaf}
+	}
+	return Header{Name: group + PartSeparator + leaf, Group: group, Leaf: leaf}
+}
+
+func oneLine(text string) string {
+	return strings.Join(strings.Fields(text), " ")
+}
+
+func flatten(levels []Row, maximum Row, width int) []Header {
+	paths := make([][]string, width)
+	addLevels(paths, levels, 0, width)
+	dropIdleGroups(paths)
+	headers := make([]Header, width)
+	for col, path := range paths {
+		if len(path) == 0 {
+			headers[col] = NewHeader("", "column "+source.ColumnName(col))
+			headers[col].Unnamed = true
+		} else {
+			headers[col] = NewHeader(strings.Join(path[:len(path)-1], " "), path[len(path)-1])
+		}
+	}
+	attachRepeatedParts(headers)
+	seen := map[string]int{}
+	for col := range headers {
+		h := &headers[col]
+		for name := strings.ToLower(h.Name); seen[strings.ToLower(h.Name)] > 0; {
+			seen[name]++
+			*h = NewHeader(h.Group, fmt.Sprintf("%s (%d)", strings.TrimSuffix(h.Leaf, fmt.Sprintf(" (%d)", seen[name]-1)), seen[name]))
+		}
+		seen[strings.ToLower(h.Name)] = 1
+		h.Max = maximumIn(maximum.At(col))
+	}
+	return headers
+}
+
+// addLevels extends the paths of columns from to end by the rows of a header.
+func addLevels(paths [][]string, levels []Row, from, end int) {
+	if len(levels) == 0 {
+		return
+	}
+	for col := from; col < end; {
+		next := spanEnd(levels, col, end)
+		name, below := oneLine(levels[0].At(col)), levels[1:]
+		// A row that does not divide the span, such as the teacher's name, adds nothing.
+		for ; len(below) > 0 && !divides(below[0], col, next); below = below[1:] {
+			name = betterName(name, oneLine(below[0].At(col)))
+		}
+		for c := col; c < next && name != ""; c++ {
+			paths[c] = append(paths[c], name)
+		}
+		addLevels(paths, below, col, next)
+		col = next
+	}
+}
+
+// spanEnd follows a cell over the blanks, or its own repeats, to its right,
+// as far as there is something below them.
+func spanEnd(levels []Row, col, end int) int {
+	next := col + 1
+	hasBelow := func(c int) bool {
+		return slices.ContainsFunc(levels[1:], func(row Row) bool { return row.At(c) != "" })
+	}
+	for next < end && hasBelow(col) && hasBelow(next) && (levels[0].At(next) == "" || levels[0].At(next) == levels[0].At(col)) {
+		next++
+	}
+	return next
+}
+
+func divides(row Row, from, end int) bool {
+	for col := from + 1; col < end; col++ {
+		if row.At(col) != "" && row.At(col) != row.At(from) {
+			return true
+		}
+	}
+	return false
+}
+
+// betterName picks between two texts over the same columns.
+func betterName(upper, lower string) string {
+	if upper == "" || lower == "" || upper == lower {
+		return cmp.Or(upper, lower)
+	}
+	joined := upper + " " + lower
+	above, _ := vocab.OfHeader(upper)
+	below, belowExact := vocab.OfHeader(lower)
+	switch _, exact := vocab.OfHeader(joined); {
+	case exact || belowExact && (below == vocab.Private || below == vocab.Bookkeeping || below == vocab.Maximum):
+		return joined
+	case isGeneral(upper) || above == vocab.Unknown && below == vocab.Subject:
+		return lower
+	}
+	return upper
+}
+
+// isGeneral is true of "Marks" or "Subjects" over the columns of each.
+func isGeneral(group string) bool {
+	meaning, exact := vocab.OfHeader(group)
+	return exact && (meaning == vocab.Mark || meaning == vocab.SubjectName)
+}
+
+// dropIdleGroups removes a top level that is over subjects and is not one,
+// unless the columns would then share a name.
+func dropIdleGroups(paths [][]string) {
+	names, idle := map[string]int{}, map[string]bool{}
+	for _, path := range paths {
+		if len(path) > 1 {
+			top, _ := vocab.OfHeader(path[0])
+			below, _ := vocab.OfHeader(path[1])
+			names[strings.Join(path[1:], PartSeparator)]++
+			idle[path[0]] = idle[path[0]] || isGeneral(path[0]) || below == vocab.Subject && top != vocab.Subject
+		}
+	}
+	for _, path := range paths {
+		if len(path) > 1 && names[strings.Join(path[1:], PartSeparator)] > 1 {
+			idle[path[0]] = false
+		}
+	}
+	for col, path := range paths {
+		if len(path) > 1 && idle[path[0]] {
+			paths[col] = path[1:]
+		}
+	}
+}
+
+// attachRepeatedParts reads "English, Grade, Maths, Grade" as each subject's grade.
+func attachRepeatedParts(headers []Header) {
+	count := map[string]int{}
+	for _, h := range headers {
+		count[h.Name]++
+	}
+	subject := ""
+	for col, h := range headers {
+		if count[h.Name] > 1 && subject != "" && isPartName(h.Name) {
+			headers[col] = NewHeader(subject, h.Name)
+		} else {
+			subject = h.Name
+		}
+	}
+}

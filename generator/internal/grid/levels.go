@@ -1,0 +1,137 @@
+package grid
+
+import (
+	"slices"
+	"strings"
+
+	"precook/generator/internal/cell"
+	"precook/generator/internal/vocab"
+)
+
+// A merged cell keeps its text in its first cell and leaves the others blank.
+// That is all that a CSV saved from the sheet has, so it is all that is used.
+
+// identifies reports whether a header is over what tells candidates apart.
+func identifies(header string) bool {
+	meaning, _ := vocab.OfHeader(header)
+	return slices.Contains([]vocab.Meaning{vocab.Number, vocab.OtherNumber, vocab.Name, vocab.GivenName, vocab.FamilyName}, meaning)
+}
+
+// identityColumns are those of the number and the name, or else the first.
+func identityColumns(levels []Row) []int {
+	var columns []int
+	for _, level := range levels {
+		for col, text := range level.Cells {
+			if identifies(text) {
+				columns = append(columns, col)
+			}
+		}
+	}
+	if columns == nil {
+		return []int{slices.IndexFunc(levels[0].Cells, func(text string) bool { return text != "" })}
+	}
+	return columns
+}
+
+// groupsColumns reports whether the row above a header names groups of its
+// columns, as subjects do over "Theory" and "Practical".
+func groupsColumns(above, header Row) bool {
+	identity := identityColumns([]Row{header})
+	if above.Number != header.Number-1 || above.count(isNumeric) > 0 || above.At(identity[0]) != "" {
+		return false
+	}
+	seen := map[string]bool{}
+	for col, text := range header.Cells {
+		meaning, exact := vocab.OfHeader(text)
+		isPart := exact && meaning == vocab.Part && above.At(col) != ""
+		if text != "" && seen[text] && above.Filled() > 1 || isPart {
+			return true
+		}
+		seen[text] = true
+	}
+	return false
+}
+
+// continuesHeader reports whether a row is a lower level of the header.
+func continuesHeader(row Row, levels []Row) bool {
+	if row.Number != levels[len(levels)-1].Number+1 && row.count(func(text string) bool { return !isPartName(text) }) > 0 {
+		return false
+	}
+	// The first candidate may have lost number and name, but has marks.
+	if marks := row.count(cell.IsMark) - row.count(isPartName); marks*2 >= row.Filled() && !numbersItsParts(row, levels[0]) {
+		return false
+	}
+	for _, col := range identityColumns(levels) {
+		if text := row.At(col); text != "" {
+			return !cell.HasDigit(text) && (identifies(text) || isNumberWord(text))
+		}
+	}
+	return true
+}
+
+func isPartName(text string) bool {
+	meaning, exact := vocab.OfHeader(text)
+	return exact && (meaning == vocab.Part || meaning == vocab.Total || meaning == vocab.Grade || meaning == vocab.Mark)
+}
+
+// isNumberWord is for "Register" with "Number" on the row below.
+func isNumberWord(text string) bool {
+	meaning, exact := vocab.OfHeader(text)
+	return exact && meaning == vocab.Code
+}
+
+// numbersItsParts reports whether a row fills cells that the header leaves
+// blank, as papers 1 and 2 do under a merged subject.
+func numbersItsParts(row, top Row) bool {
+	for col, text := range row.Cells {
+		if text != "" && top.At(col) == "" {
+			return true
+		}
+	}
+	return false
+}
+
+// isMaximumRow reports whether a row under the header holds maximum marks.
+func isMaximumRow(row Row, levels, below []Row) bool {
+	labelled := row.count(func(text string) bool {
+		meaning, _ := vocab.OfHeader(text)
+		return meaning == vocab.Maximum
+	}) > 0
+	if row.count(func(text string) bool { return maximumIn(text) != "" }) == 0 {
+		return false
+	}
+	for _, col := range identityColumns(levels) {
+		if text := row.At(col); cell.HasDigit(text) || text != "" && !labelled {
+			return false
+		}
+	}
+	if labelled {
+		return row.count(isPartName) == 0 && row.count(isNumeric) > 0
+	}
+	for col, text := range row.Cells {
+		if text != "" && !tops(maximumIn(text), col, below) {
+			return false
+		}
+	}
+	return true
+}
+
+// maximumIn reads "100", "(100)" or "/20".
+func maximumIn(text string) string {
+	if text = strings.Trim(text, "()/ "); isNumeric(text) {
+		return text
+	}
+	return ""
+}
+
+// tops reports whether text is a round number that few marks below it pass.
+func tops(text string, col int, below []Row) bool {
+	most, _, ok := cell.ParseDecimal(text)
+	over := 0
+	for _, row := range below {
+		if mark, _, ok := cell.ParseDecimal(row.At(col)); ok && mark > most {
+			over++
+		}
+	}
+	return ok && most > 0 && most%(5*cell.One) == 0 && over <= max(1, len(below)/20)
+}

@@ -1,0 +1,34 @@
+package roles
+
+import (
+	"regexp"
+	"slices"
+
+	"precook/generator/internal/vocab"
+)
+
+var firstOfFamily = regexp.MustCompile(`^(\pL+)0?1$`)
+
+// NumberedFamilies names the first column of each run such as SUB1, SUB2 and
+// MRK1, MRK2 that was guessed to be marks or to name subjects. Several such
+// runs are a database's working columns, and only its owner knows which to show.
+func (p *Plan) NumberedFamilies() (firsts []string) {
+	if p.Listed {
+		return nil
+	}
+	for _, c := range p.Columns {
+		match := firstOfFamily.FindStringSubmatch(vocab.Fold(c.Name))
+		if match == nil || c.Group != "" {
+			continue
+		}
+		meaning, _ := vocab.OfHeader(match[1])
+		counts := c.Role == Subject && meaning != vocab.Subject && meaning != vocab.Part && meaning != vocab.Grade ||
+			c.Why == whyUnrecognised && (meaning == vocab.SubjectName || meaning == vocab.SubjectCode)
+		if counts && slices.ContainsFunc(p.Columns, func(other Column) bool {
+			return vocab.Fold(other.Name) == match[1]+"2" || vocab.Fold(other.Name) == match[1]+"02"
+		}) {
+			firsts = append(firsts, c.Name)
+		}
+	}
+	return firsts
+}

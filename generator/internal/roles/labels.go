@@ -1,0 +1,65 @@
+package roles
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"precook/generator/internal/grid"
+	"precook/generator/internal/vocab"
+)
+
+// label says what pages call each column.
+func (a *assigner) label() {
+	for i := range a.Columns {
+		c := &a.Columns[i]
+		c.Label = strings.ReplaceAll(strings.Trim(c.Name, "<>"), grid.PartSeparator, " ")
+		if !c.Virtual && c.Group == "" {
+			c.Label = c.Name
+		}
+		if c.Group != "" && (c.Role == Subject || c.Role == Undecided) {
+			c.Label, c.Part = c.Group, c.Leaf
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(a.config.Labels)) {
+		a.relabel(name, a.config.Labels[name])
+	}
+	a.promoteSubjectTotals()
+}
+
+// relabel renames a column, or all the parts of a subject.
+func (a *assigner) relabel(name, label string) {
+	renamed := false
+	for i := range a.Columns {
+		if c := &a.Columns[i]; c.Part != "" && c.Label == c.Group && vocab.Fold(c.Group) == vocab.Fold(name) {
+			c.Label, renamed = label, true
+		}
+	}
+	if renamed && FindByName(a.Columns, name) == None {
+		return
+	}
+	if i := a.find("labels."+name, name); i != None {
+		c := &a.Columns[i]
+		if c.Label, c.Part = label, ""; c.Role == Subject {
+			c.Label, c.Part, _ = strings.Cut(label, grid.PartSeparator)
+		}
+	}
+}
+
+// promoteSubjectTotals makes "Physics > Total" the subject's own mark.
+func (a *assigner) promoteSubjectTotals() {
+	hasMark := map[string]bool{}
+	subjects := a.With(Subject, Undecided)
+	for _, i := range subjects {
+		c := &a.Columns[i]
+		hasMark[c.Label] = hasMark[c.Label] || c.Part == ""
+	}
+	for _, wanted := range []vocab.Meaning{vocab.Total, vocab.Mark} {
+		for _, i := range subjects {
+			c := &a.Columns[i]
+			if meaning, exact := vocab.OfHeader(c.Part); exact && meaning == wanted && !hasMark[c.Label] {
+				c.Part, hasMark[c.Label] = "", true
+			}
+		}
+	}
+}

@@ -1,0 +1,73 @@
+package roles
+
+import (
+	"slices"
+
+	"precook/generator/check"
+	"precook/generator/internal/config"
+	"precook/generator/internal/vocab"
+)
+
+// A Likeness is how much a table looks like results.
+type Likeness int
+
+// From least to most.
+const (
+	NoResults Likeness = iota
+	PerhapsResults
+	ClearlyResults
+)
+
+// Judge says whether a table's columns are those of results.
+func Judge(columns []Column, conf *config.Config) Likeness {
+	has := func(name string) bool { return Find(columns, name) != None }
+	lacks := func(name string) bool { return !has(name) }
+	options, byHeader := NumberOptions(columns)
+	if len(conf.Joins) > 0 {
+		// The number and the names may come from the joined tables.
+		return likeness(!slices.ContainsFunc(conf.Joins[0].On, lacks), false)
+	}
+	if number := conf.Columns.Number; len(number) > 0 {
+		if slices.ContainsFunc(number, lacks) {
+			return NoResults
+		}
+		options, byHeader = []int{Find(columns, number[0])}, true
+	}
+	if c := &conf.Columns; c.Listed() {
+		return likeness(options != nil, slices.ContainsFunc(slices.Concat(c.Subjects, c.Packed, c.Mark, c.Parts, c.Total, c.Result), has))
+	}
+	a := &assigner{Plan: &Plan{Columns: slices.Clone(columns)}, report: new(check.Report)}
+	for _, i := range options {
+		a.Columns[i].Role = Number
+	}
+	a.guess()
+	known := a.With(Packed, SubjectName, Total, Result) != nil || slices.ContainsFunc(a.Columns, func(c Column) bool {
+		meaning, _ := meaningOf(c.Header)
+		return c.Role == Subject && meaning == vocab.Subject
+	})
+	named := a.First(Name) != None
+	return likeness(options != nil && a.HasMarks(), known && (byHeader || named) || byHeader && named)
+}
+
+func likeness(perhaps, clearly bool) Likeness {
+	switch {
+	case !perhaps:
+		return NoResults
+	case clearly:
+		return ClearlyResults
+	}
+	return PerhapsResults
+}
+
+// SameContent reports whether two columns hold the same kind of values.
+func SameContent(a, b *Column) bool {
+	if len(a.Values) == 0 || len(b.Values) == 0 {
+		return true
+	}
+	for _, is := range contentKinds {
+		if difference := a.share(is) - b.share(is); difference > 0.6 || difference < -0.6 {
+			return false
+		}
+	}
+	return true
+}

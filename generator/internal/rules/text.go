@@ -1,0 +1,54 @@
+package rules
+
+import (
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"precook/generator/internal/cell"
+	"precook/generator/internal/exam"
+	"precook/generator/internal/result"
+)
+
+// garbled matches what a wrong encoding leaves: replacement characters, runs of
+// question marks, controls, and UTF-8 read as Windows-1252 or Windows-1256.
+var garbled = regexp.MustCompile(`\x{FFFD}|\?\?|\pL\?\pL|[\x00-\x08\x0b\x0c\x0e-\x1f\x{80}-\x{9f}]|` +
+	`[ÂÃÄÅÆÐÑØÙÚÛ][\x{a1}-\x{bf}€‚ƒ„…†‡ˆ‰‹Œ˜™›œŸ]|[àáâ][\x{a4}-\x{bb}€][\x{80}-\x{bf}€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]|[طظ][§¨©±¯³µ¹„…†]`)
+
+// mayBeGarbled spares plain names, and the Indic scripts, the pattern's cost.
+func mayBeGarbled(text string) bool {
+	for i := range len(text) {
+		if c := text[i]; c == '?' || c < ' ' || c >= utf8.RuneSelf && (c == 0xc2 || c == 0xc5 || c == 0xc6 || c == 0xcb || c == 0xe2 || c == 0xef) {
+			return true
+		}
+	}
+	return false
+}
+
+func (w *Worker) checkTexts(e *exam.Entry) {
+	w.checkText(e, result.Field{Kind: result.NameField}, "the name", e.Name)
+	w.checkText(e, result.Field{Kind: result.ResultField}, "the result", e.Result)
+	w.checkText(e, totalField, "the total", e.Total)
+	for _, detail := range e.Details {
+		w.checkText(e, result.Field{Kind: result.DetailField, Label: detail.Label}, detail.Label, detail.Value)
+	}
+	for i := range e.Subjects {
+		if name := e.Subjects[i].Name; strings.HasPrefix(name, "#") {
+			w.checkText(e, result.Field{Kind: result.SubjectField, Label: name}, "a subject", name)
+		}
+	}
+}
+
+// checkText reports whether the text is sound.
+func (w *Worker) checkText(e *exam.Entry, field result.Field, label, text string) bool {
+	switch {
+	case cell.IsErrorValue(text):
+		w.report.Fail(problem(e, field, "error-value", "mend the formula, or type the value in", "%s of %s is the spreadsheet error %s", label, e.Number, text))
+	case mayBeGarbled(text) && garbled.MatchString(text):
+		w.report.Warn(problem(e, field, "garbled-text", "try --encoding; if that does not help, export the file again as Unicode or UTF-8",
+			"%s of %s looks garbled: %.60q", label, e.Number, text))
+	default:
+		return true
+	}
+	return false
+}

@@ -1,0 +1,187 @@
+// Package vocab knows the words that boards use in headers and results. The
+// words themselves are in words.toml.
+package vocab
+
+import (
+	"cmp"
+	_ "embed"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/pelletier/go-toml/v2"
+)
+
+// A Meaning is a section of words.toml, which explains each.
+type Meaning string
+
+// What a header can mean.
+const (
+	Unknown      Meaning = ""
+	Number       Meaning = "number"
+	OtherNumber  Meaning = "other_number"
+	Code         Meaning = "code"
+	ID           Meaning = "id"
+	Name         Meaning = "name"
+	GivenName    Meaning = "given_name"
+	FamilyName   Meaning = "family_name"
+	School       Meaning = "school"
+	SchoolCode   Meaning = "school_code"
+	District     Meaning = "district"
+	Stream       Meaning = "stream"
+	Total        Meaning = "total"
+	Average      Meaning = "average"
+	Result       Meaning = "result"
+	Status       Meaning = "status"
+	Mention      Meaning = "mention"
+	Subject      Meaning = "subject"
+	SubjectName  Meaning = "subject_name"
+	SubjectCode  Meaning = "subject_code"
+	Course       Meaning = "course"
+	Mark         Meaning = "mark"
+	Grade        Meaning = "grade"
+	Part         Meaning = "part"
+	Maximum      Meaning = "maximum"
+	Serial       Meaning = "serial"
+	Private      Meaning = "private"
+	PrivateAlone Meaning = "private_alone"
+	Period       Meaning = "period"
+	Bookkeeping  Meaning = "bookkeeping"
+	fillerPhrase Meaning = "filler"
+)
+
+// What a result or a mark can say.
+const (
+	Passed Meaning = "passed"
+	Failed Meaning = "failed"
+	Absent Meaning = "absent"
+)
+
+//go:embed words.toml
+var wordsFile []byte
+
+type dictionary struct {
+	headers, values map[string]Meaning
+	fillers         map[string]bool
+}
+
+var words = sync.OnceValue(func() dictionary {
+	d, err := parse(wordsFile)
+	if err != nil {
+		panic(err)
+	}
+	return d
+})
+
+func parse(file []byte) (dictionary, error) {
+	var sections map[Meaning]map[string]string
+	if err := toml.Unmarshal(file, &sections); err != nil {
+		return dictionary{}, err
+	}
+	d := dictionary{map[string]Meaning{}, map[string]Meaning{}, map[string]bool{}}
+	for meaning, languages := range sections {
+		into := d.headers
+		if meaning == Passed || meaning == Failed || meaning == Absent {
+			into = d.values
+		}
+		for _, list := range languages {
+			for phrase := range strings.SplitSeq(list, ",") {
+				folded := Fold(phrase)
+				if meaning == fillerPhrase {
+					d.fillers[folded] = true
+				} else if other := into[folded]; other != Unknown && other != meaning {
+					return d, fmt.Errorf("words.toml: %q is both %s and %s", strings.TrimSpace(phrase), other, meaning)
+				} else {
+					into[folded] = meaning
+				}
+			}
+		}
+	}
+	return d, nil
+}
+
+// OfValue says whether a result or a mark means Passed, Failed or Absent.
+func OfValue(text string) Meaning {
+	return words().values[Fold(text)]
+}
+
+// OfHeader says what a header means. It is exact when all of the header says
+// so, fillers apart, and not only some of its words.
+func OfHeader(header string) (meaning Meaning, exact bool) {
+	d := words()
+	tokens := Tokens(header)
+	if len(tokens) > maxHeaderWords {
+		return Unknown, false
+	}
+	if meaning = d.whole(tokens); meaning != Unknown {
+		return meaning, true
+	}
+	// "Result (Pass/Fail)", and a header in two languages.
+	if i := strings.IndexAny(header, "(/[\n"); i > 0 {
+		meaning = d.whole(Tokens(header[:i]))
+	}
+	inside := d.within(tokens)
+	if meaning != Unknown && inside != Private && inside != Subject {
+		return meaning, true
+	}
+	return inside, false
+}
+
+const maxHeaderWords = 24
+
+func (d dictionary) whole(tokens []string) Meaning {
+	if meaning := d.headers[strings.Join(tokens, "")]; meaning != Unknown {
+		return meaning
+	}
+	tokens = slices.DeleteFunc(slices.Clone(tokens), func(token string) bool { return d.fillers[token] })
+	if meaning := d.headers[strings.Join(tokens, "")]; meaning != Unknown || len(tokens) < 2 {
+		return meaning
+	}
+	// "School name" is the school, and "code école" its code.
+	for split := 1; split < len(tokens); split++ {
+		a, b := d.headers[strings.Join(tokens[:split], "")], d.headers[strings.Join(tokens[split:], "")]
+		if meaning := cmp.Or(qualified(a, b), qualified(b, a)); meaning != Unknown {
+			return meaning
+		}
+	}
+	return Unknown
+}
+
+func qualified(noun, qualifier Meaning) Meaning {
+	named, coded := qualifier == Name || qualifier == GivenName, qualifier == Code || qualifier == ID
+	switch {
+	case named && (noun == School || noun == District || noun == Stream || noun == SubjectName || noun == Course):
+		return noun
+	case coded && noun == School:
+		return SchoolCode
+	case coded && (noun == SubjectName || noun == Course):
+		return SubjectCode
+	case coded && noun == Number:
+		return Number
+	}
+	return Unknown
+}
+
+// Meanings that a few words can give to a whole header, the strongest first.
+// A name or a school is not among them: "Teacher's name" is no candidate's.
+var partialMeanings = []Meaning{Private, Maximum, Bookkeeping, Subject, Number, Average, Total, Period, Result, Part, Code, ID}
+
+func (d dictionary) within(tokens []string) Meaning {
+	var found []Meaning
+	// The longest phrase takes its words: "mother tongue" is not "mother".
+	for start := 0; start < len(tokens); start++ {
+		for end := len(tokens); end > start; end-- {
+			if meaning := d.headers[strings.Join(tokens[start:end], "")]; meaning != Unknown {
+				found, start = append(found, meaning), end-1
+				break
+			}
+		}
+	}
+	for _, meaning := range partialMeanings {
+		if slices.Contains(found, meaning) {
+			return meaning
+		}
+	}
+	return Unknown
+}

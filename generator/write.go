@@ -1,0 +1,31 @@
+package generator
+
+import "context"
+
+// write makes the site aside and swaps it in.
+func (b *build) write(ctx context.Context) error {
+	b.exam.CloseFiles()
+	writer, err := b.target.Create(b.manifest, len(b.files))
+	if err != nil {
+		return err
+	}
+	shared := writer.NewBatch()
+	for _, file := range b.files {
+		if err := shared.AddFile(file.Name, file.Content); err != nil {
+			return err
+		}
+	}
+	if err := writer.Flush(shared); err != nil {
+		return err
+	}
+	if err := b.cook(ctx, writer); err != nil {
+		return err
+	}
+	manifest, err := writer.Commit()
+	if err != nil {
+		return err
+	}
+	b.summary.Site = &manifest
+	b.noteHostChanges(b.target.Current(), &manifest)
+	return nil
+}
