@@ -1,6 +1,7 @@
 package main
 
 import (
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -11,7 +12,7 @@ import (
 
 var (
 	stockServers = []string{"nginx", "caddy", "apache"}
-	everyServer  = stockServers
+	everyServer  = []string{"serve", "nginx", "caddy", "apache"}
 )
 
 const (
@@ -40,7 +41,7 @@ func TestEveryServerGivesTheSameAnswers(t *testing.T) {
 		"lettered": {manifest: withShards(t, "[-9:-7][-3:-2]/[-6:-4][-1:]", output.Manifest{BasePath: "/exams/sslc.2026/"}), addresses: []string{"S0101-0001", "24A017", "AB", "X", "_D15-12", "-A-B-C-"}},
 		"sparse":   {manifest: withShards(t, "[-2:]/[-12:-10]", output.Manifest{}), addresses: []string{"210034871265", "987000000001", "5", "12345678901"}},
 		"few":      {manifest: withShards(t, "_", output.Manifest{BasePath: "/r/"}), addresses: []string{"310034871265", "B7"}},
-		"flat":     {manifest: output.Manifest{Layout: output.Flat, BasePath: "/results/"}, addresses: []string{"100001", "S0101-0001"}},
+		"flat":     {manifest: output.Manifest{Layout: output.Flat, BasePath: "/résultats 2026/"}, addresses: []string{"100001", "S0101-0001"}},
 		"secret":   {manifest: withShards(t, "[-1:]", output.Manifest{Protection: &output.Protection{Secret: output.CodeSecret}}), addresses: someTokens},
 	}
 	for name, site := range sites {
@@ -52,10 +53,13 @@ func TestEveryServerGivesTheSameAnswers(t *testing.T) {
 				host := startHost(t, server, path)
 				if base := strings.TrimSuffix(site.manifest.BasePath, "/"); base != "" {
 					host.expect(t, "GET /r/"+site.addresses[0]+".html", 404, anyBody)
-					host.url += base
-					if to := host.expect(t, "GET ", 301, anyBody).header.Get("Location"); !strings.HasSuffix(to, base+"/") {
-						t.Errorf("the base path without its slash leads to %q", to)
+					for _, path := range []string{"/", base} {
+						to, _ := url.PathUnescape(host.expect(t, "GET "+path, 302, anyBody).header.Get("Location"))
+						if !strings.HasSuffix(to, base+"/") {
+							t.Errorf("%s leads to %q", path, to)
+						}
 					}
+					host.url += base
 				}
 				expectResults(t, host, site)
 				expectPages(t, host, site)
@@ -77,7 +81,7 @@ func expectResults(t *testing.T, host liveHost, site madeSite) {
 	for _, address := range site.addresses {
 		for kind, contentType := range map[output.Kind]string{output.HTML: htmlType, output.JSON: "Content-Type: application/json"} {
 			path, content := "/r/"+address+kind.Ext(), site.result(kind, address)
-			always := []string{contentType, cache, anyOrigin, "Vary: Accept-Encoding", "X-Content-Type-Options: nosniff", "Referrer-Policy: no-referrer"}
+			always := []string{contentType, cache, anyOrigin, "Vary: Accept-Encoding", "X-Content-Type-Options: nosniff", "Referrer-Policy: no-referrer", "X-Robots-Tag: noindex"}
 			packed := host.expect(t, "GET "+path, 200, content, takesGzip)
 			packed.has(t, append(always, "Content-Encoding: gzip")...)
 			host.expect(t, "GET "+path+"?from=sms", 200, content, takesGzip, "Via: 1.1 cdn").has(t, "Content-Encoding: gzip")
@@ -91,7 +95,7 @@ func expectResults(t *testing.T, host liveHost, site madeSite) {
 
 func expectPages(t *testing.T, host liveHost, site madeSite) {
 	files := site.files()
-	host.expect(t, "GET /", 200, files["index.html"], takesGzip).has(t, htmlType)
+	host.expect(t, "GET /", 200, files["index.html"], takesGzip).has(t, htmlType, "X-Robots-Tag: ")
 	host.expect(t, "GET /index.html", 200, files["index.html"]).has(t, htmlType)
 	host.expect(t, "GET /sw.js", 200, files["sw.js"]).has(t, "Content-Type: text/javascript; charset=utf-8")
 	host.expect(t, "GET /static/style.css", 200, files["static/style.css"]).has(t, "Content-Type: text/css; charset=utf-8")

@@ -96,6 +96,12 @@ func (*view) Address() string {
 	return fmt.Sprintf("[0-9A-Z_-]{1,%d}", output.MaxKeyLength)
 }
 
+// AnyBase is a pattern for as many folders as the base path has. Caddy 2.6
+// strips a prefix from the escaped path, which clients spell in many ways.
+func (v *view) AnyBase() string {
+	return strings.Repeat("/[^/]+", strings.Count(v.Base, "/"))
+}
+
 // Public is a pattern for the files that are served under their own names.
 func (*view) Public() string {
 	var choices []string
@@ -122,6 +128,7 @@ func (*view) Cache() map[string]string {
 func (*view) Headers() map[string]string {
 	return map[string]string{
 		"Access-Control-Allow-Origin": "*",
+		"Content-Security-Policy":     "frame-ancestors 'self'; object-src 'none'",
 		"Referrer-Policy":             "no-referrer",
 		"X-Content-Type-Options":      "nosniff",
 	}

@@ -33,7 +33,7 @@ root_domain = ".web.localhost"
 type Garage struct {
 	*Server
 	// Endpoint and Website are URLs. The website shows the bucket that has the
-	// alias 127.0.0.1.
+	// alias localhost.
 	Endpoint, Website string
 	KeyID, Secret     string
 	dir               string
@@ -42,7 +42,7 @@ type Garage struct {
 // StartGarage starts the garage on the PATH, with its files in dir.
 func StartGarage(dir string) (*Garage, error) {
 	api, web := FreeAddress(), FreeAddress()
-	g := &Garage{Endpoint: "http://" + api, Website: "http://" + web, KeyID: "GK" + randomHex(12), Secret: randomHex(32), dir: dir}
+	g := &Garage{Endpoint: "http://" + api, Website: "http://" + strings.Replace(web, "127.0.0.1", "localhost", 1), KeyID: "GK" + randomHex(12), Secret: randomHex(32), dir: dir}
 	config := fmt.Sprintf(garageConfig, filepath.Join(dir, "meta"), filepath.Join(dir, "data"), FreeAddress(), randomHex(32), GarageRegion, api, web)
 	err := os.WriteFile(filepath.Join(dir, "garage.toml"), []byte(config), 0o600)
 	if err != nil {
