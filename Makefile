@@ -1,0 +1,41 @@
+GO ?= go
+COMMIT := $(shell git describe --always --dirty --abbrev=12 2>/dev/null)
+BUILD := -trimpath -ldflags '-s -w -X main.commit=$(COMMIT)'
+STATICCHECK := $(GO) run honnef.co/go/tools/cmd/staticcheck@v0.8.2
+LISTEN ?= 127.0.0.1:8080
+
+.PHONY: build install demo test lint bench clean
+
+build:
+	CGO_ENABLED=0 $(GO) build $(BUILD) -o bin/ ./cmd/precook
+
+install:
+	CGO_ENABLED=0 $(GO) install $(BUILD) ./cmd/precook
+
+demo: build
+	mkdir -p demo
+	bin/precook sample --rows 20000 -o demo/results.xlsx
+	bin/precook build demo/results.xlsx -c docs/examples/demo.toml -o demo/site.zip
+	@echo
+	@echo "Open http://$(LISTEN)/ and try the number 100001. Ctrl-C stops the server."
+	@echo
+	bin/precook serve demo/site.zip --listen $(LISTEN)
+
+# TESTFLAGS=-race needs a C compiler.
+test:
+	$(GO) test $(TESTFLAGS) ./...
+
+lint:
+	@unformatted=$$(gofmt -l .) && test -z "$$unformatted" || { echo "run gofmt -w on: $$unformatted"; exit 1; }
+	$(GO) vet ./...
+	$(GO) vet -tags reference ./generator/...
+	GOOS=windows $(GO) vet ./...
+	GOOS=darwin $(GO) vet ./...
+	$(STATICCHECK) ./...
+
+# BENCHFLAGS='-only build -runs 5' chooses; -h lists the sections.
+bench:
+	$(GO) run ./cmd/bench $(BENCHFLAGS)
+
+clean:
+	rm -rf bin demo dist

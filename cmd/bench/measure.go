@@ -1,0 +1,68 @@
+//go:build linux
+
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"os/exec"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+)
+
+// A usage is what one run of a program took.
+type usage struct {
+	wall, cpu time.Duration
+	peakMB    float64
+}
+
+// measure runs a command to its end.
+func measure(command *exec.Cmd) (usage, error) {
+	var messages bytes.Buffer
+	if command.Stderr == nil {
+		command.Stderr = &messages
+	}
+	started := time.Now()
+	if err := command.Run(); err != nil {
+		return usage{}, fmt.Errorf("%s: %w\n%s", command, err, &messages)
+	}
+	state := command.ProcessState
+	return usage{time.Since(started), state.UserTime() + state.SystemTime(), float64(state.SysUsage().(*syscall.Rusage).Maxrss) * 1024 / 1e6}, nil
+}
+
+func median[T cmp.Ordered](values []T) T {
+	return slices.Sorted(slices.Values(values))[len(values)/2]
+}
+
+// printTable prints Markdown; the first row is the header.
+func printTable(rows ...[]string) {
+	fmt.Println()
+	for i, row := range rows {
+		fmt.Println("| " + strings.Join(row, " | ") + " |")
+		if i == 0 {
+			fmt.Println(strings.Repeat("|---", len(row)) + "|")
+		}
+	}
+}
+
+// targetHeader heads a table of atLeast and atMost rows.
+var targetHeader = []string{"Measure", "Measured", "Target", ""}
+
+func atLeast(what string, got, want float64) []string {
+	return targetRow(what, got, fmt.Sprint("at least ", want), got >= want)
+}
+
+func atMost(what string, got, want float64) []string {
+	return targetRow(what, got, fmt.Sprint("at most ", want), got <= want)
+}
+
+func targetRow(what string, got float64, target string, met bool) []string {
+	verdict := "met"
+	if !met {
+		verdict = "MISSED"
+	}
+	return []string{what, fmt.Sprintf("%.3g", got), target, verdict}
+}
