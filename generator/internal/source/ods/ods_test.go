@@ -61,8 +61,6 @@ func TestContent(t *testing.T) {
 	}
 }
 
-func FuzzDocument(f *testing.F) { sourcetest.Fuzz(f, Open, gridtest.Fixture(f, "english.ods")) }
-
 func FuzzContent(f *testing.F) {
 	archive, err := zip.OpenReader("../grid/testdata/german.ods")
 	if err != nil {

@@ -29,6 +29,7 @@ const (
 	recMergeCells = 0x00E5
 	recSST        = 0x00FC
 	recLabelSST   = 0x00FD
+	recDimensions = 0x0200
 	recNumber     = 0x0203
 	recLabel      = 0x0204
 	recBoolErr    = 0x0205
@@ -114,12 +115,19 @@ func (r *record) bytes(n int) []byte {
 	return r.data[r.pos-n : r.pos]
 }
 
-// uint reads a field of that many bytes.
-func (r *record) uint(size int) (v uint64) {
-	for i, b := range r.bytes(size) {
-		v |= uint64(b) << (8 * i)
+// uint reads a field of 1, 2, 4 or 8 bytes.
+func (r *record) uint(size int) uint64 {
+	switch b := r.bytes(size); len(b) {
+	case 1:
+		return uint64(b[0])
+	case 2:
+		return uint64(binary.LittleEndian.Uint16(b))
+	case 4:
+		return uint64(binary.LittleEndian.Uint32(b))
+	case 8:
+		return binary.LittleEndian.Uint64(b)
 	}
-	return v
+	return 0
 }
 
 func (r *record) int(size int) int { return int(r.uint(size)) }

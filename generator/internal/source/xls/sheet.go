@@ -63,6 +63,8 @@ func (s *sheet) read(ctx context.Context, offset int64) error {
 
 func (s *sheet) readRecord(r *record) error {
 	switch r.id {
+	case recDimensions:
+		s.reserve(r)
 	case recNumber:
 		s.add(position(r), numberCell, r.uint(8))
 	case recRK:
@@ -100,6 +102,15 @@ func (s *sheet) readRecord(r *record) error {
 		return s.tooOld()
 	}
 	return nil
+}
+
+// reserve makes room for the cells that the sheet claims, as far as the file could hold them.
+func (s *sheet) reserve(r *record) {
+	const smallestCell, mostCells = 6, 4 << 20
+	if s.unicode && s.cells == nil && r.left() >= 12 {
+		_, rows, _, columns := r.uint(4), r.uint(4), r.uint(2), r.uint(2)
+		s.cells = make([]cell, 0, min(rows*columns, uint64(s.in.Size/smallestCell), mostCells))
+	}
 }
 
 func position(r *record) cell {
