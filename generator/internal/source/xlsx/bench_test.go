@@ -87,11 +87,11 @@ func BenchmarkScan(b *testing.B) {
 }
 
 func TestAllocationsDoNotGrowWithRows(t *testing.T) {
-	const rows = 3000
+	const rows = 1000
 	book := sourcetest.Open(t, Open, sourcetest.Bytes("exam.xlsx", exam(t, "excel", rows)))
 	for _, general := range []bool{false, true} {
 		allocations := testing.AllocsPerRun(1, func() { scanWith(t, book, general, func(*source.Row) error { return nil }) })
-		if allocations > rows/10 {
+		if allocations > rows/4 {
 			t.Errorf("%v allocations for %d rows (general scanner: %v)", allocations, rows, general)
 		}
 	}

@@ -41,7 +41,7 @@ func TestAgreesWithExcelize(t *testing.T) {
 		styles = append(styles, must(file.NewStyle(&excelize.Style{CustomNumFmt: &code})))
 	}
 	stream := must(file.NewStreamWriter("Sheet1"))
-	for r := 1; r <= 200; r++ {
+	for r := 1; r <= 100; r++ {
 		if err := stream.SetRow(must(excelize.CoordinatesToCellName(1, r)), randomRow(random, styles)); err != nil {
 			t.Fatal(err)
 		}

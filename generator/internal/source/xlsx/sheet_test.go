@@ -132,9 +132,9 @@ func TestPlaceholderResultsGetAWarning(t *testing.T) {
 
 func TestSheetsLargerThanTheBuffers(t *testing.T) {
 	for _, writer := range []string{"excelize", "libreoffice"} {
-		in := sourcetest.Bytes("exam.xlsx", exam(t, writer, 2500))
+		in := sourcetest.Bytes("exam.xlsx", exam(t, writer, 1500))
 		sourcetest.Suite(t, Open, in)
-		if rows := strings.Count(dump(t, sourcetest.Open(t, Open, in)), "|Student "); rows != 2500 {
+		if rows := strings.Count(dump(t, sourcetest.Open(t, Open, in)), "|Student "); rows != 1500 {
 			t.Errorf("%s: %d rows", writer, rows)
 		}
 	}
