@@ -68,13 +68,13 @@ func TestAccidentsThatCanBeRead(t *testing.T) {
 }
 
 func TestGuessedCodePageIsOffered(t *testing.T) {
-	var warning *check.Problem
-	opts := Options{Warn: func(p check.Problem) { warning = &p }}
-	contents(t, mustOpen(t, sharedtest.Path(t, "accidents", "arabic-windows-1256.csv"), opts))
-	if warning == nil {
-		t.Fatal("no warning")
+	for name, want := range map[string]string{
+		"accidents/arabic-windows-1256.csv": "windows-1256", "boards/french-excel-semicolon.csv": "windows-1252",
+	} {
+		var warning check.Problem
+		contents(t, mustOpen(t, sharedtest.Path(t, name), Options{Warn: func(p check.Problem) { warning = p }}))
+		wantProblem(t, &warning, "guessed-encoding", "--encoding "+want)
 	}
-	wantProblem(t, warning, "guessed-encoding", "--encoding windows-1256")
 }
 
 func TestAccidentsThatMustFail(t *testing.T) {

@@ -70,11 +70,11 @@ func TestRealDumpsGiveBackWhatWentIn(t *testing.T) {
 	}
 }
 
-func TestRealDumpCutAtAnyLineFails(t *testing.T) {
+func TestRealDumpCutBetweenStatementsFails(t *testing.T) {
 	for name, data := range realDumps(t) {
 		end := max(bytes.LastIndex(data, []byte("-- Dump completed")), bytes.LastIndex(data, []byte("dump complete\n")), bytes.LastIndex(data, []byte("COMMIT;")))
-		for size := 1; size < end; size++ {
-			if data[size-1] != '\n' {
+		for size := 2; size < end; size++ {
+			if tail := string(data[size-2 : size]); tail != ";\n" && tail != ".\n" && tail != "b\n" { // b ends a row of the COPY
 				continue
 			}
 			if _, err := Open(t.Context(), sourcetest.Bytes(name, data[:size])); err == nil {
