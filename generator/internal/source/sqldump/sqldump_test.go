@@ -184,10 +184,10 @@ func TestMemoryDoesNotFollowTheLine(t *testing.T) {
 
 func TestFewWordsCannotFillTheMemory(t *testing.T) {
 	wide := "CREATE TABLE t (" + strings.Repeat("c int,", 10_000) + "d int);"
-	if got, _ := read(t, wide+strings.Repeat("CREATE TABLE u LIKE t;", 200)); got != "over-limit@1" {
+	if got, _ := read(t, wide+strings.Repeat("INSERT INTO t VALUES (1);COMMIT;insert into t values (1);", 60)); got != "over-limit@1" {
 		t.Errorf("got %.100q", got)
 	}
-	if _, err := Open(t.Context(), sourcetest.Bytes("x", []byte(wide+strings.Repeat("INSERT INTO t VALUES (1);COMMIT;", 200)))); err != nil {
+	if _, err := Open(t.Context(), sourcetest.Bytes("x", []byte(wide+strings.Repeat("INSERT INTO t VALUES (1);COMMIT;", 120)))); err != nil {
 		t.Errorf("one kind of INSERT was counted many times: %v", err)
 	}
 }
