@@ -116,8 +116,8 @@ func (b *build) configure(context.Context) error {
 	c.Site.BasePath = cmp.Or(b.BasePath, c.Site.BasePath)
 	c.Site.Lang = cmp.Or(b.Lang, c.Site.Lang)
 	b.config = c
-	if c.Site.Layout != output.Sharded && c.Site.Layout != output.Flat {
-		return fmt.Errorf("there is no layout %q", c.Site.Layout)
+	if b.Layout != "" && b.Layout != output.Sharded && b.Layout != output.Flat {
+		return fmt.Errorf("there is no layout %q", b.Layout)
 	}
 	return nil
 }

@@ -94,7 +94,7 @@ func (c *Config) unknownKey(err *toml.DecodeError, text []byte) check.Problem {
 	var siblings, all []string
 	for _, key := range valid {
 		keySection, keyName := splitKey(key)
-		if all = append(all, keyName); keySection == section {
+		if all = append(all, keyName); keySection == section || strings.HasPrefix(keySection, section+".") {
 			siblings = append(siblings, keyName)
 		}
 	}

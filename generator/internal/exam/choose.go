@@ -10,7 +10,6 @@ import (
 	"precook/generator/internal/grid"
 	"precook/generator/internal/roles"
 	"precook/generator/internal/source"
-	"precook/generator/internal/vocab"
 )
 
 // Why a whole table is skipped.
@@ -131,7 +130,7 @@ func (t *table) headerSet() []string {
 	var names []string
 	for _, h := range t.head.Headers {
 		if !h.Unnamed {
-			names = append(names, vocab.Fold(h.Name))
+			names = append(names, roles.Canonical(h))
 		}
 	}
 	slices.Sort(names)

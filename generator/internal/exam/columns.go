@@ -44,7 +44,7 @@ func (t *table) matchColumns(columns []roles.Column) {
 	for _, same := range []func(a, b grid.Header) bool{
 		func(a, b grid.Header) bool { return strings.EqualFold(a.Name, b.Name) },
 		func(a, b grid.Header) bool { return vocab.Fold(a.Name) == vocab.Fold(b.Name) },
-		roles.SameMeaning,
+		func(a, b grid.Header) bool { return roles.Canonical(a) == roles.Canonical(b) },
 	} {
 		for own, header := range t.head.Headers {
 			for col := 0; col < len(columns) && t.columns[own] == roles.None; col++ {

@@ -131,9 +131,10 @@ func (r *Reader) overlay(original, correction *row, sameSubject bool) (changed b
 	for _, col := range r.kept {
 		c := &r.Plan.Columns[col]
 		text, old := correction.cells[col], original.cells[col]
-		perSubject := slices.Contains([]roles.Role{roles.SubjectName, roles.SubjectCode, roles.Mark, roles.Part}, c.Role) ||
+		perSubject := slices.Contains([]roles.Role{roles.SubjectName, roles.Mark, roles.Part}, c.Role) ||
 			c.Role == roles.HeldBack && col != r.Plan.Secret && col != r.Plan.Withheld
-		if text == old || perSubject && !sameSubject || !r.reaches(correction.table, col, r.listsCandidates) {
+		matchedBy := c.Role == roles.SubjectCode || c.Role == roles.SubjectName && r.subjectCode == roles.None
+		if text == old || matchedBy || perSubject && !sameSubject || !r.reaches(correction.table, col, r.listsCandidates) {
 			continue
 		}
 		if text == "" && !r.clears(correction, col, old) {

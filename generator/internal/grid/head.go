@@ -73,6 +73,9 @@ func Find(rows []Row, hints Hints) Head {
 		top--
 	}
 	levels := slices.Clone(rows[top:end])
+	if top < main {
+		liftTrailingColumns(levels)
+	}
 	var maximum Row
 	for ; end < len(rows)-1; end++ {
 		if isMaximumRow(rows[end], levels, rows[end+1:]) {

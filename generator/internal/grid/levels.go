@@ -135,3 +135,24 @@ func tops(text string, col int, below []Row) bool {
 	}
 	return ok && most > 0 && most%(5*cell.One) == 0 && over <= max(1, len(below)/20)
 }
+
+// liftTrailingColumns ends the last group before the candidate's own total and
+// result, which have nothing above them and would seem to belong to it.
+func liftTrailingColumns(levels []Row) {
+	top, leaves := &levels[0], levels[len(levels)-1]
+	last := len(top.Cells) - 1
+	for top.Cells[last] == "" {
+		last--
+	}
+	first := slices.IndexFunc(top.Cells, func(text string) bool { return text != "" })
+	for col := last + 1; col < len(leaves.Cells); col++ {
+		meaning, _ := vocab.OfHeader(leaves.Cells[col])
+		inOtherGroups := slices.Contains(leaves.Cells[min(first, col):min(last, col)], leaves.Cells[col])
+		again := slices.Contains(leaves.Cells[last:col], leaves.Cells[col])
+		if again || !inOtherGroups && meaning != vocab.Part && (first < last || meaning != vocab.Unknown) {
+			top.Cells = slices.Concat(top.Cells, make([]string, len(leaves.Cells)))[:len(leaves.Cells)]
+			copy(top.Cells[col:], leaves.Cells[col:])
+			return
+		}
+	}
+}

@@ -26,12 +26,14 @@ func meaningOf(h grid.Header) (meaning vocab.Meaning, exact bool) {
 		return vocab.Unknown, false
 	}
 	whole, exact := vocab.OfHeader(h.Name)
-	if h.Group == "" || exact || whole == vocab.Private || whole == vocab.Maximum || whole == vocab.Bookkeeping {
+	if h.Group == "" || exact {
 		return whole, exact
 	}
 	group, groupExact := vocab.OfHeader(h.Group)
 	leaf, leafExact := vocab.OfHeader(h.Leaf)
-	switch {
+	switch overPart := leafExact && leaf == vocab.Part && !groupExact; {
+	case !overPart && (whole == vocab.Private || whole == vocab.Maximum || whole == vocab.Bookkeeping):
+		return whole, groupExact && group == whole || leafExact && leaf == whole
 	case groupExact && (group == vocab.Total || group == vocab.Average || group == vocab.Result):
 		return group, false
 	case group != vocab.Subject && leafExact && (detailRoles[leaf] != HeldBack || leaf == vocab.Number || leaf == vocab.Name):
@@ -40,13 +42,14 @@ func meaningOf(h grid.Header) (meaning vocab.Meaning, exact bool) {
 	return vocab.Subject, false
 }
 
-// SameMeaning reports whether two headers name something that a table has only
-// one of, such as "Reg No" and "Register Number".
-func SameMeaning(a, b grid.Header) bool {
-	first, firstExact := meaningOf(a)
-	second, secondExact := meaningOf(b)
+// Canonical is the same for headers that differ only in spelling, and for those
+// that name something a table has one of, such as "Reg No" and "Register Number".
+func Canonical(h grid.Header) string {
 	single := []vocab.Meaning{vocab.Number, vocab.Name, vocab.School, vocab.Total, vocab.Result}
-	return firstExact && secondExact && first == second && slices.Contains(single, first)
+	if meaning, exact := meaningOf(h); exact && slices.Contains(single, meaning) {
+		return string(meaning)
+	}
+	return vocab.Fold(h.Name)
 }
 
 var detailRoles = map[vocab.Meaning]Role{
@@ -72,6 +75,9 @@ func (a *assigner) guess() {
 	a.guessTotal(a.stillOpen(open))
 	for _, i := range a.stillOpen(open) {
 		a.guessOther(&a.Columns[i])
+	}
+	if marks := a.With(Subject, Total); len(marks) == 1 && a.meaning(marks, vocab.Mark) != nil {
+		a.Columns[marks[0]].Role = Total // a lone "Marks" is for the whole exam
 	}
 	if code := a.First(SchoolCode); code != None && a.First(School) == None {
 		a.Columns[code].Role = School
@@ -193,7 +199,7 @@ func (a *assigner) guessOther(c *Column) {
 // keeps marks from being published, as in "Community Medicine".
 func (a *assigner) holdDespiteContent(c *Column, why string, exact bool) {
 	c.hold(why)
-	if !exact && c.distinct() > 3 && c.holdsMarks() && !c.mimicsMarks() {
+	if !exact && c.holdsMarks() && !c.mimicsMarks() {
 		a.warnOfMarks(c, "its header suggests something else")
 	}
 }
