@@ -42,6 +42,9 @@ func (b *build) prepare(context.Context) error {
 	if b.files, err = b.pages.Files(pages.Site{Manifest: &b.manifest}); err != nil {
 		return err
 	}
+	if err := b.checkNoCodesAmong(b.files); err != nil {
+		return err
+	}
 	if err := b.foresee(samples, addresses); err != nil {
 		return err
 	}

@@ -144,13 +144,17 @@ type Corrections struct {
 // Privacy says what a student needs besides a number.
 type Privacy struct {
 	SecretColumn string `toml:"secret_column"`
+	SecretKind   string `toml:"secret_kind"`
 	DateOrder    string `toml:"date_order"`
+	PINDigits    int    `toml:"pin_digits"`
 	CodesKey     string `toml:"codes_key"`
 }
 
 // Schools turns on a page and a CSV for each school.
 type Schools struct {
 	Pages bool `toml:"pages"`
+	// CodesKey makes the schools' codes where candidates have none.
+	CodesKey string `toml:"codes_key"`
 }
 
 // Statistics turns on the statistics page.

@@ -136,7 +136,7 @@ func lineText(text []byte, number int) string {
 func (c *Config) paths() map[string]*string {
 	paths := map[string]*string{
 		"exam.logo": &c.Exam.Logo, "site.strings": &c.Site.Strings, "site.template": &c.Site.Template,
-		"withheld.file": &c.Withheld.File, "privacy.codes_key": &c.Privacy.CodesKey,
+		"withheld.file": &c.Withheld.File, "privacy.codes_key": &c.Privacy.CodesKey, "schools.codes_key": &c.Schools.CodesKey,
 	}
 	for i := range c.Joins {
 		paths[fmt.Sprintf("join.%d.file", i)] = &c.Joins[i].File

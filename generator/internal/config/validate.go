@@ -11,6 +11,8 @@ import (
 	"precook/output"
 )
 
+const maxPINDigits = 32
+
 type validator struct {
 	*Config
 	report *check.Report
@@ -32,6 +34,9 @@ func (c *Config) validate(report *check.Report) {
 	v := validator{c, report}
 	v.oneOf("site.layout", string(c.Site.Layout), string(output.Sharded), string(output.Flat))
 	v.oneOf("privacy.date_order", c.Privacy.DateOrder, "dmy", "mdy", "ymd")
+	v.oneOf("privacy.secret_kind", c.Privacy.SecretKind, string(output.DateSecret), string(output.TextSecret))
+	v.require(c.Privacy.PINDigits >= 0 && c.Privacy.PINDigits <= maxPINDigits, "privacy.pin_digits", "write how many digits a PIN has",
+		"pin_digits cannot be %d", c.Privacy.PINDigits)
 	v.require(c.Input.Expect >= 0, "input.expect", "write how many candidates there are", "expect cannot be negative")
 	v.require(c.Input.HeaderRow >= 0, "input.header_row", "count rows from 1", "header_row cannot be negative")
 	v.require((c.Withheld.Column == "") == (len(c.Withheld.Values) == 0), "withheld",

@@ -1,0 +1,107 @@
+package generator
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"precook/generator/check"
+	"precook/generator/internal/codes"
+	"precook/generator/internal/exam"
+	"precook/generator/internal/pages"
+	"precook/output"
+)
+
+// A rebuild looks for its candidates in the last edition in this many batches.
+const recognisedBatches = 8
+
+// errEnough ends a visit early.
+var errEnough = errors.New("enough")
+
+// loadKey never makes a key: a new one would match no slip.
+func (b *build) loadKey(path string) (*codes.Key, error) {
+	if b.site != "" && isWithin(path, b.site) {
+		return nil, &check.Problem{
+			Code: "codes-key", At: check.Place{File: path}, Text: "the key file is inside the site, which is public and which this build replaces",
+			Hint: "move it to a folder that no web server can see",
+		}
+	}
+	return codes.Load(path)
+}
+
+// isWithin reports whether path, which need not exist, is the folder or lies in it.
+func isWithin(path, folder string) bool {
+	want, err := os.Stat(folder)
+	return err == nil && findAbove(path, func(above string) bool {
+		info, err := os.Stat(above)
+		return err == nil && os.SameFile(info, want)
+	}) != ""
+}
+
+// findAbove returns the nearest match among a path and the folders around it,
+// as they are once links are followed.
+func findAbove(path string, match func(string) bool) string {
+	path, _ = filepath.Abs(path)
+	for {
+		if resolved, err := filepath.EvalSymlinks(path); err == nil {
+			path = resolved
+		}
+		if match(path) {
+			return path
+		}
+		if path == filepath.Dir(path) {
+			return ""
+		}
+		path = filepath.Dir(path)
+	}
+}
+
+// checkSameKey refuses a key whose codes open nothing in the site that is being
+// replaced. Asking the site itself keeps every trace of the key out of it.
+func (b *build) checkSameKey(key *codes.Key) error {
+	if b.target == nil {
+		return nil
+	}
+	before := b.target.Current()
+	if before == nil || before.Trial || before.Protection == nil || before.Protection.Secret != output.CodeSecret {
+		return nil
+	}
+	site, err := output.Open(b.site)
+	if err != nil {
+		b.note("The last edition is damaged, so it could not show that this is the same key. Try a slip.")
+		return nil
+	}
+	defer site.Close()
+	maker := key.NewMaker()
+	err = b.eachSampled(recognisedBatches, func(e *exam.Entry) error {
+		if _, err := site.Result(output.JSON, before.Address(e.Number, maker.Code(codes.Candidate, e.Key))); errors.Is(err, fs.ErrNotExist) {
+			return nil
+		}
+		return errEnough
+	})
+	switch err {
+	case errEnough:
+		return nil
+	case nil:
+		return &check.Problem{
+			Code: "other-key", At: check.Place{File: b.config.Privacy.CodesKey},
+			Text: "no code from this key opens a result in " + b.site + ": with another key, everybody who has a slip would be locked out",
+			Hint: "use the key that the slips were made with; for a new key or a new exam, delete the site first",
+		}
+	}
+	return err
+}
+
+// checkNoCodesAmong goes by content, since a copy may have any name.
+func (b *build) checkNoCodesAmong(files []pages.File) error {
+	for _, file := range files {
+		if codes.IsKeyFile(file.Content) {
+			return &check.Problem{
+				Code: "codes-key", At: check.Place{File: filepath.Join(b.config.Site.Template, file.Name)},
+				Text: "this file gives away access codes, and the static folder is published", Hint: "move it out of the template's folder",
+			}
+		}
+	}
+	return nil
+}
