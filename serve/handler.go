@@ -59,7 +59,7 @@ func (s *Server) answer(ctx *fasthttp.RequestCtx) {
 		default:
 			s.stats.failures.Add(1)
 			s.trouble.printf("Some visitors are being told to try again: %v", withoutAddress(err, v.edition))
-			sendUnavailable(ctx, busyPage, retryWhenBusy)
+			sendBusy(ctx)
 		}
 		return
 	}

@@ -60,12 +60,15 @@ func sendHolding(ctx *fasthttp.RequestCtx, v *view) {
 	if left := time.Until(opensAt(v.hold)); left > 0 {
 		wait = min(wait, left)
 	}
-	sendUnavailable(ctx, v.holding, wait)
+	setRetryAfter(ctx, wait)
+	v.holding.sendAs(ctx, fasthttp.StatusServiceUnavailable, cacheNever)
 }
 
-func sendUnavailable(ctx *fasthttp.RequestCtx, p *page, wait time.Duration) {
-	setRetryAfter(ctx, wait)
-	p.sendAs(ctx, fasthttp.StatusServiceUnavailable, cacheNever)
+// sendBusy differs from a hold in its Cache-Control, by which the look-up page
+// tells "try again" from "not yet".
+func sendBusy(ctx *fasthttp.RequestCtx) {
+	setRetryAfter(ctx, retryWhenBusy)
+	busyPage.sendAs(ctx, fasthttp.StatusServiceUnavailable, cacheNever+", max-age=0")
 }
 
 func setRetryAfter(ctx *fasthttp.RequestCtx, wait time.Duration) {

@@ -123,7 +123,7 @@ func TestZipCopiedOverTheLiveOne(t *testing.T) {
 			for piece := range slices.Chunk(next, len(next)/40) {
 				time.Sleep(10 * time.Millisecond)
 				if copying.flag == os.O_TRUNC {
-					s.want(503, "try again", "GET /r/999999.html").wantHeaders(t, "Cache-Control: no-store")
+					s.want(503, "try again", "GET /r/999999.html").wantHeaders(t, "Cache-Control: no-store, max-age=0")
 				}
 				_, err := file.Write(piece)
 				must(t, err)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 	_ "time/tzdata" // Windows has no list of zones by name
@@ -57,7 +58,7 @@ func parseOpening(text string, now time.Time) (time.Time, error) {
 	if parts == nil {
 		return time.Time{}, fmt.Errorf("--until %q is not a date and time such as %s", text, exampleTime)
 	}
-	zone := parseZone(parts[4])
+	zone := parseZone(strings.Trim(parts[4], "()"))
 	if zone == nil {
 		return time.Time{}, fmt.Errorf("--until %q needs a time zone after a 24-hour time, as in %s; this machine's is %s", text, exampleTime, now.Format("-07:00"))
 	}
@@ -74,23 +75,23 @@ func parseOpening(text string, now time.Time) (time.Time, error) {
 	return opens, nil
 }
 
+var offsetSyntax = regexp.MustCompile(`(?i)^(?:UTC|GMT)? ?([+-])(0?\d|1[0-4])(?::?([0-5]\d))?$`)
+
 // parseZone takes no abbreviation: IST is India, Ireland and Israel.
 func parseZone(text string) *time.Location {
 	if strings.Contains(text, "/") {
 		zone, _ := time.LoadLocation(text)
 		return zone
 	}
-	offset := strings.TrimPrefix(strings.TrimPrefix(strings.ToUpper(text), "UTC"), "GMT")
-	if text != "" && offset == "" {
+	if slices.Contains([]string{"Z", "UTC", "GMT"}, strings.ToUpper(text)) {
 		return time.UTC
 	}
-	for _, layout := range []string{"Z07:00", "-0700", "-07"} {
-		if t, err := time.Parse(layout, offset); err == nil {
-			_, seconds := t.Zone()
-			return time.FixedZone("", seconds)
-		}
+	parts := offsetSyntax.FindStringSubmatch(text)
+	if parts == nil {
+		return nil
 	}
-	return nil
+	offset, _ := time.ParseDuration(parts[1] + parts[2] + "h0" + parts[3] + "m")
+	return time.FixedZone("", int(offset.Seconds()))
 }
 
 func timeLeft(d time.Duration) string {

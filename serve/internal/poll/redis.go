@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/redis/go-redis/v9"
+	"github.com/redis/go-redis/v9/logging"
 )
 
 const (
@@ -49,6 +50,7 @@ func openRedis(address string) (*redisStore, error) {
 		// The error would repeat the address, with its password.
 		return nil, errors.New("the poll's address is not one of Redis\n  write it as redis://HOST:PORT or redis://:PASSWORD@HOST:PORT/DATABASE, or name a file")
 	}
+	logging.Disable() // it would print a line for each failed attempt
 	options.ContextTimeoutEnabled = true
 	options.DialerRetries, options.MaxRetries = 1, 1
 	return &redisStore{client: redis.NewClient(options), server: rand.Text()}, nil
