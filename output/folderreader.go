@@ -21,7 +21,7 @@ const parallelPreloads = 16
 type folderReader struct {
 	path   string
 	root   *os.Root // nil on Windows
-	handle *os.File // the same folder, for openBeneath
+	handle *os.File // the same folder, for OpenGzip
 }
 
 func openFolder(path string) (*folderReader, error) {
@@ -40,30 +40,26 @@ func openFolder(path string) (*folderReader, error) {
 	return f, nil
 }
 
-// open fails with fs.ErrNotExist only while the folder is still a site.
 func (f *folderReader) open(name string) (*os.File, error) {
-	file, err := f.openInside(name)
-	if err == nil || !leadsNowhere(err) {
-		return file, err
-	}
-	if name != manifestName {
-		manifest, err := f.openInside(manifestName)
-		if leadsNowhere(err) {
-			return nil, fmt.Errorf("%w: its folder has been removed", ErrDamaged)
-		}
-		manifest.Close()
-	}
-	return nil, fs.ErrNotExist
-}
-
-func (f *folderReader) openInside(name string) (*os.File, error) {
 	if f.root == nil {
 		return os.OpenInRoot(f.path, name)
 	}
-	if file, err := openBeneath(f.handle, name); err == nil || leadsNowhere(err) {
-		return file, err
-	}
 	return f.root.Open(name)
+}
+
+// explain gives fs.ErrNotExist only while the folder is still a site.
+func (f *folderReader) explain(name string, openErr error) error {
+	if !leadsNowhere(openErr) {
+		return openErr
+	}
+	if name != manifestName {
+		manifest, err := f.open(manifestName)
+		if leadsNowhere(err) {
+			return fmt.Errorf("%w: its folder has been removed", ErrDamaged)
+		}
+		manifest.Close()
+	}
+	return fs.ErrNotExist
 }
 
 // leadsNowhere tells a name that is no file of the site from a failure to read.
@@ -72,7 +68,7 @@ func leadsNowhere(err error) bool {
 	errno, ok := errors.AsType[syscall.Errno](err)
 	if !ok {
 		// os.Root has an error of its own for a link that leaves the folder.
-		return err != nil && !errors.Is(err, fs.ErrClosed) && !errors.Is(err, errors.ErrUnsupported)
+		return err != nil && !errors.Is(err, fs.ErrClosed)
 	}
 	return errno.Is(fs.ErrNotExist) || errno == syscall.ENOTDIR || errno == syscall.ENAMETOOLONG || errno == syscall.ELOOP ||
 		errno == syscall.EILSEQ || runtime.GOOS == "windows" && errno == windowsInvalidName
@@ -81,7 +77,7 @@ func leadsNowhere(err error) bool {
 func (f *folderReader) appendFile(dst, name []byte) ([]byte, error) {
 	file, err := f.open(string(name))
 	if err != nil {
-		return dst, err
+		return dst, f.explain(string(name), err)
 	}
 	defer file.Close()
 	info, err := file.Stat()

@@ -99,20 +99,6 @@ func (s *Site) AppendGzip(dst []byte, kind Kind, address string) ([]byte, error)
 	return s.store.appendFile(dst, s.Manifest.appendStoredName(nil, kind, address))
 }
 
-// OpenGzip opens the file that AppendGzip reads, so that a server can hand it
-// to the kernel. For a zip it fails with errors.ErrUnsupported.
-func (s *Site) OpenGzip(kind Kind, address string) (*os.File, error) {
-	folder, ok := s.store.(*folderReader)
-	if !ok {
-		return nil, errors.ErrUnsupported
-	}
-	if !IsAddress(address) {
-		return nil, fs.ErrNotExist
-	}
-	var name [usualNameSize]byte
-	return folder.open(string(s.Manifest.appendStoredName(name[:0], kind, address)))
-}
-
 // Preload reads the whole site, so that the system has it in memory.
 func (s *Site) Preload(ctx context.Context) error {
 	return s.store.preload(ctx)

@@ -29,7 +29,9 @@ type shortcuts struct {
 	outgoing []byte
 	sent     int
 	sendNow  func(fd uintptr)
-	body     fileBody
+
+	body        fileBody
+	sendFileNow func(fd uintptr)
 }
 
 type inbox [4 << 10]byte
@@ -38,7 +40,8 @@ var inboxes = sync.Pool{New: func() any { return new(inbox) }}
 
 func (s *shortcuts) init(socket *net.TCPConn) {
 	s.raw, _ = socket.SyscallConn() // fails only for a nil socket
-	s.receiveReady, s.sendNow = s.receive, s.send
+	// Made once, because each such value is an allocation.
+	s.receiveReady, s.sendNow, s.sendFileNow = s.receive, s.send, s.body.send
 }
 
 // tuneListener keeps little unsent data in the kernel, so that a slow reader's
@@ -110,7 +113,7 @@ func (c *conn) Write(data []byte) (int, error) {
 
 func (s *shortcuts) send(fd uintptr) {
 	flags := unix.MSG_NOSIGNAL
-	if s.body.file != nil {
+	if s.body.open {
 		flags |= unix.MSG_MORE // the header shares a packet with the file
 	}
 	data := s.outgoing

@@ -27,7 +27,7 @@ const (
 )
 
 func setHeader(ctx *fasthttp.RequestCtx, name, value string) {
-	ctx.Response.Header.Add(name, value)
+	ctx.Response.Header.SetCanonical([]byte(name), []byte(value))
 }
 
 // describe sets what every answer has.
@@ -79,7 +79,7 @@ func offer(ctx *fasthttp.RequestCtx, tag contentTag) (needsBody bool) {
 	var buffer [20]byte
 	etag := append(hex.AppendEncode(append(buffer[:0], `W/"`...), tag[:]), '"')
 	ctx.Response.Header.SetCanonical([]byte("ETag"), etag)
-	known := ctx.Request.Header.Peek("If-None-Match")
+	known := ctx.Request.Header.PeekCanonical([]byte("If-None-Match"))
 	if string(known) == "*" || bytes.Contains(known, etag[len("W/"):]) {
 		ctx.SetStatusCode(fasthttp.StatusNotModified)
 		ctx.Response.ResetBody()
@@ -89,7 +89,7 @@ func offer(ctx *fasthttp.RequestCtx, tag contentTag) (needsBody bool) {
 }
 
 func acceptsGzip(ctx *fasthttp.RequestCtx) bool {
-	return listsGzip(ctx.Request.Header.Peek("Accept-Encoding"))
+	return listsGzip(ctx.Request.Header.PeekCanonical([]byte("Accept-Encoding")))
 }
 
 // listsGzip reads an Accept-Encoding value (RFC 9110, section 12.5.3).

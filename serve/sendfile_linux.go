@@ -1,8 +1,9 @@
 package serve
 
 import (
+	"cmp"
 	"io"
-	"os"
+	"sync"
 
 	"github.com/valyala/fasthttp"
 	"golang.org/x/sys/unix"
@@ -17,44 +18,57 @@ func sendStored(ctx *fasthttp.RequestCtx, e *edition, kind output.Kind, address 
 	if !plain || !e.stamp.folder || ctx.IsHead() {
 		return sendCopy(ctx, e, kind, address)
 	}
-	file, err := e.site.OpenGzip(kind, address)
+	fd, err := e.site.OpenGzip(kind, address)
 	if err != nil {
 		return e.vouch(err)
 	}
-	size, tag, err := readTrailer(file)
+	size, tag, err := readTrailer(fd)
 	if err != nil || !describeResult(ctx, e, kind, tag, true) {
-		file.Close()
+		unix.Close(fd)
 		return err
 	}
-	c.body = fileBody{conn: c, file: file, size: size}
+	c.body = fileBody{conn: c, fd: fd, open: true, size: size}
 	ctx.Response.ImmediateHeaderFlush = true
 	ctx.Response.SetBodyStream(&c.body, int(size))
 	return nil
 }
 
-func readTrailer(file *os.File) (size int64, tag contentTag, err error) {
-	if size, err = file.Seek(0, io.SeekEnd); err != nil {
-		return 0, tag, err
+type piece [writePiece]byte
+
+var pieces = sync.Pool{New: func() any { return new(piece) }}
+
+// readTrailer reads the whole file. For a usual result that is one system call
+// for size and trailer, and it means that sendfile will not wait for the disk.
+func readTrailer(fd int) (size int64, tag contentTag, err error) {
+	buffer := pieces.Get().(*piece)
+	defer pieces.Put(buffer)
+	for {
+		n, err := unix.Pread(fd, buffer[:], size)
+		switch {
+		case err == unix.EINTR:
+		case err != nil:
+			return 0, tag, err
+		case n == len(buffer):
+			size += int64(n - minGzipSize) // so that the last read has a whole trailer
+		case n < minGzipSize:
+			return 0, tag, errCutShort
+		default:
+			return size + int64(n), contentTag(buffer[n-len(tag) : n]), nil
+		}
 	}
-	if size < minGzipSize {
-		return 0, tag, errCutShort
-	}
-	_, err = file.ReadAt(tag[:], size-int64(len(tag)))
-	return size, tag, err
 }
 
 // A fileBody is the body of the answer under way. fasthttp closes it.
 type fileBody struct {
 	conn       *conn
-	file       *os.File
+	fd         int
+	open       bool
 	size, sent int64
 }
 
 // WriteTo goes past fasthttp's buffer, which is empty after the header.
 func (b *fileBody) WriteTo(io.Writer) (int64, error) {
-	_ = b.conn.raw.Control(func(socket uintptr) {
-		_, _ = unix.Sendfile(int(socket), int(b.file.Fd()), &b.sent, int(b.size))
-	})
+	_ = b.conn.raw.Control(b.conn.sendFileNow) // any failure shows again below
 	b.conn.listener.bytesSent.Add(b.sent)
 	if b.sent == b.size {
 		return b.sent, nil
@@ -64,16 +78,30 @@ func (b *fileBody) WriteTo(io.Writer) (int64, error) {
 	return b.sent, err
 }
 
+func (b *fileBody) send(socket uintptr) {
+	if n, _, errno := unix.RawSyscall6(unix.SYS_SENDFILE, socket, uintptr(b.fd), 0, uintptr(b.size), 0, 0); errno == 0 {
+		b.sent = int64(n)
+	}
+}
+
 func (b *fileBody) Read(p []byte) (int, error) {
-	n, err := io.NewSectionReader(b.file, b.sent, b.size-b.sent).Read(p)
+	if b.sent == b.size {
+		return 0, io.EOF
+	}
+	n, err := unix.Pread(b.fd, p[:min(int64(len(p)), b.size-b.sent)], b.sent)
+	if n <= 0 {
+		return 0, cmp.Or(err, io.ErrUnexpectedEOF)
+	}
 	b.sent += int64(n)
-	return n, err
+	return n, nil
 }
 
 func (b *fileBody) Close() error {
-	file := b.file
-	b.file = nil
-	return file.Close()
+	if !b.open {
+		return nil
+	}
+	b.open = false
+	return unix.Close(b.fd)
 }
 
 type writerFunc func([]byte) (int, error)
