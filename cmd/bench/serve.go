@@ -1,0 +1,178 @@
+//go:build linux
+
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"strings"
+	"time"
+
+	"precook/output"
+)
+
+const (
+	usualConnections = 400
+	crowdConnections = 15_000
+	roundLength      = 5 * time.Second
+)
+
+const randomResults = `
+math.randomseed(os.time())
+function request()
+	return "GET /r/" .. math.random(%s, %s) .. ".html HTTP/1.1\r\nHost: results\r\nAccept-Encoding: gzip\r\n\r\n"
+end
+`
+
+func init() {
+	sections = append(sections, section{name: "serve", order: 40, run: benchServe})
+}
+
+func benchServe(ctx context.Context, b *bench) error {
+	r, err := newRig(ctx, b, "nginx", "redis-server")
+	if err != nil {
+		return err
+	}
+	defer r.stop()
+	zip, zipErr := b.site(ctx, b.rows, ".zip")
+	folder, folderErr := b.site(ctx, b.rows, "")
+	if err := errors.Join(zipErr, folderErr); err != nil {
+		return err
+	}
+	site, addresses, err := openWithAddresses(zip)
+	if err != nil {
+		return err
+	}
+	defer site.Close()
+	contenders, err := r.startResultServers(zip, folder, site, addresses)
+	if err != nil {
+		return err
+	}
+	script := fmt.Sprintf(randomResults, addresses[0], addresses[len(addresses)-1])
+	if err := r.race("Random results", load{script, usualConnections, roundLength}, contenders...); err != nil {
+		return err
+	}
+	ofZip, ofFolder, nginx, withRedis := contenders[0], contenders[1], contenders[2], contenders[3]
+	crowd, err := r.crowd(zip, load{script, crowdConnections, 2 * roundLength})
+	printTable(append([][]string{
+		targetHeader,
+		atLeast("Zip against nginx, requests per CPU-second", nginx.cpu()/ofZip.cpu(), 1.4),
+		atMost("Zip against nginx, p99", ofZip.p99()/nginx.p99(), 1),
+		atLeast("Folder against nginx, requests per CPU-second", nginx.cpu()/ofFolder.cpu(), 0.9),
+		atLeast("Zip against nginx with Redis, requests per CPU-second", withRedis.cpu()/ofZip.cpu(), 3),
+	}, crowd...)...)
+	return err
+}
+
+func openWithAddresses(path string) (*output.Site, []string, error) {
+	site, err := output.Open(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	addresses, err := site.Addresses()
+	if err != nil {
+		site.Close()
+	}
+	return site, addresses, err
+}
+
+// startResultServers returns when all are warm, and send the same page.
+func (r *rig) startResultServers(zip, folder string, site *output.Site, addresses []string) ([]*contender, error) {
+	ofZip, zipErr := r.startPreloaded(zip)
+	ofFolder, folderErr := r.startPreloaded(folder) // which warms it for nginx too
+	nginx, nginxErr := r.startNginx("", fmt.Sprintf(nginxFolder, folder))
+	withRedis, redisErr := r.startNginxWithRedis(site, addresses)
+	if err := errors.Join(zipErr, folderErr, nginxErr, redisErr); err != nil {
+		return nil, err
+	}
+	contenders := []*contender{
+		{name: "precook, zip", servers: []*pinned{ofZip}},
+		{name: "precook, folder", servers: []*pinned{ofFolder}},
+		{name: "nginx, folder", servers: []*pinned{nginx}},
+		{name: "nginx with Redis", servers: withRedis},
+	}
+	want, err := site.Result(output.HTML, addresses[0])
+	if err != nil {
+		return nil, err
+	}
+	for _, c := range contenders {
+		if got, err := fetch(http.DefaultClient, c.servers[0], "/r/"+addresses[0]+".html"); err != nil || !bytes.Equal(got, want) {
+			return nil, fmt.Errorf("%s does not send the page: %v\n%s", c.name, err, c.servers[0].Log())
+		}
+	}
+	return contenders, nil
+}
+
+func (r *rig) startPreloaded(site string) (*pinned, error) {
+	server, err := r.startServe(site, "--preload")
+	for ; err == nil && !strings.Contains(server.Log(), " memory"); time.Sleep(50 * time.Millisecond) {
+		_, err = cpuTime([]*pinned{server}) // fails if it has ended
+	}
+	return server, err
+}
+
+// fetch returns the inflated body of a 200.
+func fetch(client *http.Client, server *pinned, path string) ([]byte, error) {
+	response, err := client.Get("http://" + server.address + path)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	body, err := io.ReadAll(response.Body)
+	if err == nil && response.StatusCode != http.StatusOK {
+		err = errors.New(response.Status)
+	}
+	return body, err
+}
+
+// crowd starts a server afresh and holds many connections open to it.
+func (r *rig) crowd(zip string, l load) (targets [][]string, err error) {
+	started := time.Now()
+	server, err := r.startServe(zip)
+	if err == nil {
+		_, err = fetch(http.DefaultClient, server, "/")
+	}
+	if err != nil {
+		return nil, err
+	}
+	startUp := time.Since(started)
+
+	watching, stopWatching := context.WithCancel(r.ctx)
+	peaks := make(chan [2]float64)
+	go func() {
+		var megabytes, sockets float64
+		for ; watching.Err() == nil; time.Sleep(time.Second / 2) {
+			files, _ := os.ReadDir(fmt.Sprintf("/proc/%d/fd", server.pid))
+			megabytes, sockets = max(megabytes, unmappedMegabytes(server)), max(sockets, float64(len(files)))
+		}
+		peaks <- [2]float64{megabytes, sockets}
+	}()
+	result, err := r.apply(l, server)
+	stopWatching()
+	peak := <-peaks
+	if err != nil {
+		return nil, err
+	}
+	if peak[1] < float64(l.connections) {
+		return nil, fmt.Errorf("only %.0f of %d connections were open at once; raise the hard limit on open files", peak[1], l.connections)
+	}
+	what := fmt.Sprintf("%d connections", l.connections)
+	return [][]string{
+		atMost("Seconds from start to the first answer", startUp.Seconds(), 1),
+		atMost(fmt.Sprintf("%s, errors at %.0f requests a second", what, result.rate), float64(result.errors), 0),
+		atMost(what+", MB besides mapped files", peak[0], 300),
+	}, nil
+}
+
+func unmappedMegabytes(server *pinned) float64 {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", server.pid))
+	_, rest, _ := strings.Cut(string(status), "RssAnon:")
+	var kibibytes float64
+	_, _ = fmt.Sscan(rest, &kibibytes)
+	return kibibytes * 1024 / 1e6
+}
