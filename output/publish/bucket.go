@@ -83,6 +83,7 @@ func openBucket(ctx context.Context, name, prefix string, o Options) (*bucket, e
 			options.BaseEndpoint = &o.Endpoint
 		}
 		options.UsePathStyle = options.BaseEndpoint != nil
+		options.EndpointResolverV2 = &rememberedEndpoint{rules: s3.NewDefaultEndpointResolverV2()}
 		options.Retryer, options.RetryMaxAttempts = newRetryer(), 0
 		b.identity = strings.TrimSuffix(aws.ToString(options.BaseEndpoint), "/") + " " + name + " " + prefix
 	})
