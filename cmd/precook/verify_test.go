@@ -202,13 +202,34 @@ func TestVerifyAllFindsOneStaleResultAmongMany(t *testing.T) {
 	mustFailSaying(t, []string{"verify", path, "--url", url, "--all"}, "stale edition", "at r/1234.html and 1 more")
 }
 
+func startPlainFileServer(t *testing.T, root string) liveHost {
+	address := loopback.FreeAddress()
+	return startListener(t, address, "python3", "-m", "http.server", "--bind", "127.0.0.1", "--directory", root, strings.TrimPrefix(address, "127.0.0.1:"))
+}
+
+func TestBrowserUsesAFlatSiteUnderASubPath(t *testing.T) {
+	root := t.TempDir()
+	site := filepath.Join(root, "sslc")
+	failOn(t, os.Rename(studentSite(t, "", "--layout", "flat", "--base-path", "/sslc/"), site))
+	home := startPlainFileServer(t, root).url + "/sslc/"
+	mustRun(t, ".", "verify", site, "--url", home)
+	b := newBrowser(t)
+	b.open(home)
+	b.lookUp("4201")
+	b.see("Anjali K Nair", "Passed")
+	b.lookUp("999999")
+	b.see(notFoundText)
+	b.open(home + "r/004203.html")
+	b.see("Biju Thomas")
+}
+
 func TestFlatSiteOnAPlainFileServer(t *testing.T) {
 	t.Parallel()
-	root, address := t.TempDir(), loopback.FreeAddress()
+	root := t.TempDir()
 	open, secret := filepath.Join(root, "open"), filepath.Join(root, "secret")
 	madeSite{manifest: output.Manifest{Layout: output.Flat, BasePath: "/open/"}, addresses: []string{"100001", "S0101-0001"}}.write(t, open)
 	madeSite{manifest: output.Manifest{Layout: output.Flat, BasePath: "/secret/", Protection: &output.Protection{}}, addresses: someTokens}.write(t, secret)
-	host := startListener(t, address, "python3", "-m", "http.server", "--bind", "127.0.0.1", "--directory", root, strings.TrimPrefix(address, "127.0.0.1:"))
+	host := startPlainFileServer(t, root)
 
 	stdout, stderr := mustRun(t, ".", "verify", open, "--url", host.url+"/open/")
 	expectText(t, stdout+stderr, "2 results checked", "warning: listable folder", "travel uncompressed")
