@@ -8,6 +8,7 @@ import (
 	"io"
 	"math"
 	"os"
+	"runtime"
 	"time"
 )
 
@@ -51,6 +52,13 @@ func newZipWriter(path, spillPath string, entries int, built time.Time) (*zipWri
 type zipBatch struct {
 	zip     *zipWriter
 	entries []byte
+	pending []pendingSlot
+}
+
+// A pendingSlot is an entry's place in the index, worked out by its worker.
+type pendingSlot struct {
+	first, tag uint64
+	offset     int // within the batch
 }
 
 func (z *zipWriter) newBatch() storeBatch {
@@ -61,37 +69,48 @@ func (b *zipBatch) add(name, content []byte) error {
 	if len(content) >= math.MaxInt32 {
 		return fmt.Errorf("%s is larger than 2 GB", name)
 	}
+	first, tag := firstSlot(name, uint64(len(b.zip.index)/slotSize))
+	b.pending = append(b.pending, pendingSlot{first, tag, len(b.entries)})
 	b.entries = appendLocalHeader(b.entries, name, b.zip.modified, crc32.ChecksumIEEE(content), uint32(len(content)))
 	b.entries = append(b.entries, content...)
 	return nil
 }
 
 func (b *zipBatch) flush() error {
-	for rest := b.entries; len(rest) > 0; {
-		name, size := splitLocal(rest)
-		if err := b.zip.addToIndex(name); err != nil {
+	if err := b.zip.addToIndex(b.pending, len(b.entries)); err != nil {
+		return err
+	}
+	for _, entry := range b.pending {
+		if err := b.zip.list(b.entries[entry.offset:]); err != nil {
 			return err
 		}
-		if err := b.zip.list(rest); err != nil {
-			return err
-		}
-		rest = rest[localHeaderSize+len(name)+size:]
 	}
 	_, err := b.zip.out.Write(b.entries)
-	b.entries = b.entries[:0]
+	b.entries, b.pending = b.entries[:0], b.pending[:0]
 	return err
 }
 
-func (z *zipWriter) addToIndex(name []byte) error {
+// addToIndex takes the batch of that size which is about to be written.
+func (z *zipWriter) addToIndex(entries []pendingSlot, size int) error {
 	slots := uint64(len(z.index) / slotSize)
-	if uint64(z.entries)+1 >= slots || z.offset >= slotOffsetMask {
+	if uint64(z.entries)+uint64(len(entries)) >= slots || z.offset+int64(size) >= slotOffsetMask {
 		return errors.New("the site is larger than its index allows")
 	}
-	slot, tag := firstSlot(name, slots)
-	for le.Uint64(z.index[slot*slotSize:]) != 0 {
-		slot = (slot + 1) % slots
+	// Each slot is a cache miss. In a loop with no branch they overlap.
+	var touched byte
+	for _, entry := range entries {
+		touched |= z.index[entry.first*slotSize]
 	}
-	le.PutUint64(z.index[slot*slotSize:], tag|uint64(z.offset+1))
+	runtime.KeepAlive(touched)
+	for _, entry := range entries {
+		slot := entry.first
+		for le.Uint64(z.index[slot*slotSize:]) != 0 {
+			if slot++; slot == slots {
+				slot = 0
+			}
+		}
+		le.PutUint64(z.index[slot*slotSize:], entry.tag|uint64(z.offset+int64(entry.offset)+1))
+	}
 	return nil
 }
 

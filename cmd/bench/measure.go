@@ -6,7 +6,9 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"os"
 	"os/exec"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -25,6 +27,9 @@ func measure(command *exec.Cmd) (usage, error) {
 	if command.Stderr == nil {
 		command.Stderr = &messages
 	}
+	// Linux starts a child's peak memory from its parent's, so forget ours.
+	debug.FreeOSMemory()
+	_ = os.WriteFile("/proc/self/clear_refs", []byte("5"), 0)
 	started := time.Now()
 	if err := command.Run(); err != nil {
 		return usage{}, fmt.Errorf("%s: %w\n%s", command, err, &messages)

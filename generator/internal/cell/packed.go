@@ -12,7 +12,7 @@ const betweenPairs = " \t\r\n\u00a0,;|"
 func AppendPacked(pairs []Pair, text string) (_ []Pair, ok bool) {
 	start := len(pairs)
 	for text != "" {
-		subject, rest := cutSubject(text)
+		subject, rest := cutSubject(text, len(pairs)-start)
 		mark, rest := cutMark(rest)
 		if subject == "" || mark == "" {
 			return pairs[:start], false
@@ -23,18 +23,25 @@ func AppendPacked(pairs []Pair, text string) (_ []Pair, ok bool) {
 	return pairs, len(pairs) > start
 }
 
-func cutSubject(text string) (subject, rest string) {
+// cutSubject is told how many pairs came before.
+func cutSubject(text string, before int) (subject, rest string) {
 	for i := range len(text) {
 		if c := text[i]; c == ':' || c == '=' || c == '-' && dashEndsSubject(text, i) {
 			subject = strings.TrimSpace(text[:i])
 			// Words that belong to the mark before would join this subject's name.
-			if strings.Contains(subject, "  ") || strings.ContainsAny(subject, ";|\n") {
+			if strings.Contains(subject, "  ") || strings.ContainsAny(subject, ";|\n") || before > 0 && startsWithGrade(subject) {
 				return "", ""
 			}
 			return subject, strings.TrimLeft(text[i+1:], " \t\u00a0")
 		}
 	}
 	return "", ""
+}
+
+// startsWithGrade is true of "(A) Physics" and "A+ Physics" in "Maths: 61 (A) Physics: 5".
+func startsWithGrade(subject string) bool {
+	word, _, more := strings.Cut(subject, " ")
+	return more && (strings.HasPrefix(word, "(") && len(word) <= 4 || strings.HasSuffix(word, "+") && IsGrade(word))
 }
 
 // dashEndsSubject tells "CIV - 'B'" from "Paper-II: 40" and "Paper - II: 40".

@@ -102,8 +102,13 @@ func (r *Reader) fillResult(rows []*row) {
 		for i := range r.subjects {
 			if s := &r.subjects[i]; s.packed {
 				r.addPacked(x, s)
-			} else {
-				r.addSubject(x, s)
+			} else if s.parts != nil {
+				r.addSubjectWithParts(x, s)
+			} else if mark := x.cells[s.mark]; mark != "" {
+				// Filled in place: this runs for every mark of every pass.
+				e.Subjects = append(e.Subjects, result.Subject{})
+				subject := &e.Subjects[len(e.Subjects)-1]
+				subject.Name, subject.Mark, subject.Max = s.label, mark, r.maxima.byColumn[s.mark]
 			}
 		}
 	}
@@ -112,7 +117,7 @@ func (r *Reader) fillResult(rows []*row) {
 	}
 }
 
-func (r *Reader) addSubject(x *row, s *subjectColumns) {
+func (r *Reader) addSubjectWithParts(x *row, s *subjectColumns) {
 	subject := result.Subject{Name: s.label}
 	if s.mark != roles.None && x.cells[s.mark] != "" {
 		subject.Mark, subject.Max = x.cells[s.mark], r.maxima.byColumn[s.mark]
