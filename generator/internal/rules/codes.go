@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"strings"
-
 	"precook/generator/check"
 	"precook/generator/internal/cell"
 	"precook/generator/internal/exam"
@@ -18,23 +16,44 @@ const (
 )
 
 type codeUse struct {
-	isGrade, explained bool
-	count              int
-	problems           []check.Problem
+	count    int
+	problems []check.Problem
 }
 
-// checkCode takes a mark that is not a number.
-func (w *Worker) checkCode(e *exam.Entry, m *mark) {
-	graded := m.series != nil && m.series.isGraded()
-	use := w.codes[m.text]
-	if use == nil {
-		use = &codeUse{isGrade: cell.IsGrade(m.text)}
-		_, listed := w.config.Legend[m.text]
-		use.explained = listed || w.meaning(m.text) != vocab.Unknown || strings.Trim(m.text, "-–—.") == ""
-		w.codes[strings.Clone(m.text)] = use
+func listsGrades(legend map[string]string) bool {
+	grades := 0
+	for code := range legend {
+		if cell.IsGrade(code) && vocab.OfValue(code) == vocab.Unknown {
+			grades++
+		}
 	}
-	if use.explained || use.isGrade && (graded || m.series == nil) || !w.checkText(e, m.field(), m.label(), m.text) {
+	return grades >= 3
+}
+
+// isOnScale is true of a grade among grades of its kind, however few earn it,
+// and of any word in a column of words too short to say what is rare.
+func (w *Worker) isOnScale(m *mark) bool {
+	switch s := m.series; {
+	case m.word.grade && w.gradesListed:
+		return false
+	case s == nil:
+		return m.word.grade
+	case m.word.grade && s.isGraded():
+		return !m.word.doubleGrade || s.hasDoubleGrades()
+	default:
+		return s.words > s.grades+len(s.values) && s.words < ampleMarks
+	}
+}
+
+// checkCode takes a mark that is not a number, and that nothing explains.
+func (w *Worker) checkCode(e *exam.Entry, m *mark) {
+	if !m.word.grade && !w.checkText(e, m.field(), m.label(), m.text) || w.isOnScale(m) {
 		return
+	}
+	use := w.codes[m.word.code]
+	if use == nil {
+		use = new(codeUse)
+		w.codes[m.word.code] = use
 	}
 	if use.count++; use.count <= rareCodeMost {
 		use.problems = append(use.problems, problem(e, m.field(), "rare-code", "correct it, or explain it to students under [legend] in precook.toml",

@@ -1,7 +1,10 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -10,125 +13,203 @@ import (
 	"precook/generator/internal/result"
 )
 
-// A smaller school may lack a subject by chance.
-const smallestSchool = 3
+const (
+	// A smaller school may lack a subject by chance.
+	smallestSchool = 3
+	// A gap is reported when chance would leave one like it in fewer exams than this.
+	likeliestChance = 0.05
+)
 
-type schoolKey struct{ stream, code, name, district string }
+type schoolKey struct{ code, name, district string }
 
-// A schoolTally counts one school's candidates of one stream.
-type schoolTally struct {
+type school struct {
 	schoolKey
+	classes []*class
+}
+
+// A class counts one school's candidates of one stream.
+type class struct {
 	group   *stream
 	sitting int
-	// marked counts, for each of the stream's common subjects, those with a mark other than zero.
-	marked []int
-	// first is the candidate who comes first, and cells are that row's subjects.
+	// papers are for the stream's common subjects and parts.
+	papers []paper
+	// first is the index of the candidate who comes first.
 	first  int
 	number string
-	cells  []check.Place
 }
 
-func (w *Worker) countForSchool(e *exam.Entry, marks []mark) {
-	key := schoolKey{e.Stream, e.SchoolCode, e.School, e.District}
-	if key.code == "" && key.name == "" || len(marks) == 0 {
+type paper struct {
+	// scored have a mark other than zero, and excused took another subject instead.
+	scored, excused int
+	// cell is where the first candidate's mark is missing, or nil.
+	cell *check.Place
+}
+
+func (w *Worker) countForSchool(e *exam.Entry, marks []mark, group *stream) {
+	if e.SchoolCode == "" && e.School == "" || group == nil {
 		return
 	}
-	school := w.lastSchool
-	if school == nil || school.schoolKey != key {
-		if school = w.schools[key]; school == nil {
-			school = w.newSchool(e)
+	c := w.classOf(e, group)
+	c.sitting++
+	for i, s := range group.common {
+		p := &c.papers[i]
+		if m := markOf(marks, s, i); m != nil && m.scored {
+			p.scored++
+			continue
 		}
-		w.lastSchool = school
-	}
-	if school.group == nil {
-		return
-	}
-	school.sitting++
-	next := 0
-	for i, s := range school.group.common {
-		at := next
-		if at >= len(marks) || marks[at].series != s {
-			at = slices.IndexFunc(marks, func(m mark) bool { return m.series == s })
+		if c.sitting == 1 {
+			p.cell = new(e.Where(result.Field{Kind: result.SubjectField, Label: s.subject, Part: s.part}))
 		}
-		if at >= 0 && (!marks[at].numeric || marks[at].value != 0) {
-			school.marked[i]++
-		} else if school.cells[i].Row == 0 {
-			school.cells[i] = e.Where(result.Field{Kind: result.SubjectField, Label: s.subject})
+		takes := slices.ContainsFunc(marks, func(m mark) bool { return m.scored && m.subject == s.subject })
+		if !takes && group.hasFullSet(marks) {
+			p.excused++
 		}
-		next = at + 1
 	}
 }
 
-// newSchool is given a school's first candidate, since a worker's batches rise.
-func (w *Worker) newSchool(e *exam.Entry) *schoolTally {
-	key := schoolKey{strings.Clone(e.Stream), strings.Clone(e.SchoolCode), strings.Clone(e.School), strings.Clone(e.District)}
-	school := &schoolTally{schoolKey: key, group: w.norms.streams[e.Stream], first: e.Index, number: strings.Clone(e.Number)}
-	if school.group != nil {
-		school.marked, school.cells = make([]int, len(school.group.common)), make([]check.Place, len(school.group.common))
+// classOf meets a class's first candidate first, since a worker's batches rise.
+func (w *Worker) classOf(e *exam.Entry, group *stream) *class {
+	s, key := w.lastSchool, schoolKey{e.SchoolCode, e.School, e.District}
+	if s == nil || s.schoolKey != key {
+		if s = w.schools[key]; s == nil {
+			s = &school{schoolKey: schoolKey{strings.Clone(key.code), strings.Clone(key.name), strings.Clone(key.district)}}
+			w.schools[s.schoolKey] = s
+		}
+		w.lastSchool = s
 	}
-	w.schools[key] = school
-	return school
+	c := s.class(group)
+	if c == nil {
+		c = &class{group: group, papers: make([]paper, len(group.common)), first: e.Index, number: strings.Clone(e.Number)}
+		s.classes = append(s.classes, c)
+	}
+	return c
+}
+
+func (s *school) class(group *stream) *class {
+	for _, c := range s.classes {
+		if c.group == group {
+			return c
+		}
+	}
+	return nil
+}
+
+func (s *school) merge(other *school) {
+	for _, theirs := range other.classes {
+		c := s.class(theirs.group)
+		if c == nil {
+			s.classes = append(s.classes, theirs)
+			continue
+		}
+		if theirs.first < c.first {
+			*c, *theirs = *theirs, *c
+		}
+		c.sitting += theirs.sitting
+		for i, p := range theirs.papers {
+			c.papers[i].scored += p.scored
+			c.papers[i].excused += p.excused
+		}
+	}
+}
+
+// A custom is how the classes of one stream fare in one series.
+type custom struct {
+	// scored and sitting count the candidates of the classes with any mark.
+	scored, sitting int
+	classes, empty  int
+}
+
+type customKey struct {
+	group  *stream
+	series *series
+}
+
+// isExpected is true when nearly everyone has a mark in most classes.
+func (c custom) isExpected() bool {
+	return nearlyAll(c.scored, c.sitting, 10) && c.empty <= max(1, c.classes/4)
 }
 
 func (c *Checker) reportSchools() {
-	merged := map[schoolKey]*schoolTally{}
+	schools := map[schoolKey]*school{}
 	for _, w := range c.workers {
-		for key, school := range w.schools {
-			merged[key] = school.merge(merged[key])
+		for key, s := range w.schools {
+			if known := schools[key]; known != nil {
+				known.merge(s)
+			} else {
+				schools[key] = s
+			}
 		}
 	}
-	byStream := map[*stream][]*schoolTally{}
-	for _, school := range merged {
-		if school.group != nil {
-			byStream[school.group] = append(byStream[school.group], school)
+	customs := map[customKey]custom{}
+	for _, s := range schools {
+		for _, class := range s.classes {
+			class.addTo(customs)
 		}
 	}
-	for group, schools := range byStream {
-		for i, s := range group.common {
-			c.reportSubject(schools, i, s.subject)
-		}
-	}
-}
-
-func (s *schoolTally) merge(other *schoolTally) *schoolTally {
-	if other == nil {
-		return s
-	}
-	if other.first < s.first {
-		s, other = other, s
-	}
-	s.sitting += other.sitting
-	for i := range s.marked {
-		s.marked[i] += other.marked[i]
-	}
-	return s
-}
-
-// reportSubject warns of schools with no mark at all in a subject that nearly
-// everyone has in most other schools.
-func (c *Checker) reportSubject(schools []*schoolTally, i int, subject string) {
-	var without []*schoolTally
-	marked, sitting := 0, 0
-	for _, school := range schools {
-		if school.marked[i] > 0 {
-			marked, sitting = marked+school.marked[i], sitting+school.sitting
-		} else if school.sitting >= smallestSchool {
-			without = append(without, school)
-		}
-	}
-	if !nearlyAll(marked, sitting, 10) || len(without) > max(1, len(schools)/4) {
-		return
-	}
-	for _, school := range without {
-		name := strings.TrimSpace(school.code + " " + school.name)
-		who := fmt.Sprintf("all %d candidates of %s", school.sitting, name)
-		if school.stream != "" {
-			who += " in " + school.stream
-		}
-		c.report.Warn(check.Problem{
-			Code: "school-without-subject", At: school.cells[i], Number: school.number, Value: name,
-			Text: fmt.Sprintf("%s is blank or zero for %s, starting with %s", subject, who, school.number),
-			Hint: "check that this school's marks were entered",
+	for _, s := range schools {
+		gaps := s.gaps(customs)
+		maps.DeleteFunc(gaps, func(_ *series, g *gap) bool {
+			return g.sitting < smallestSchool || g.chance*float64(len(schools)) > likeliestChance
 		})
+		for series, g := range gaps {
+			if series.part == "" || gaps[c.norms.find(series.subject, "", false)] == nil {
+				c.report.Warn(s.problem(series, g))
+			}
+		}
+	}
+}
+
+func (c *class) addTo(customs map[customKey]custom) {
+	for i, p := range c.papers {
+		key := customKey{c.group, c.group.common[i]}
+		sum := customs[key]
+		if sum.classes++; p.scored > 0 {
+			sum.scored, sum.sitting = sum.scored+p.scored, sum.sitting+c.sitting
+		} else {
+			sum.empty++
+		}
+		customs[key] = sum
+	}
+}
+
+// A gap is the classes of one school that have no mark at all in one series.
+type gap struct {
+	cell    check.Place
+	number  string
+	streams []string
+	sitting int
+	chance  float64
+}
+
+func (s *school) gaps(customs map[customKey]custom) map[*series]*gap {
+	slices.SortFunc(s.classes, func(a, b *class) int { return cmp.Compare(a.first, b.first) })
+	gaps := map[*series]*gap{}
+	for _, c := range s.classes {
+		for i, p := range c.papers {
+			series := c.group.common[i]
+			if p.scored > 0 || p.excused*2 > c.sitting {
+				continue
+			}
+			if usual := customs[customKey{c.group, series}]; usual.isExpected() {
+				g := cmp.Or(gaps[series], &gap{cell: *p.cell, number: c.number, chance: 1})
+				g.streams, g.sitting = append(g.streams, c.group.name), g.sitting+c.sitting
+				g.chance *= math.Pow(1-float64(usual.scored)/float64(usual.sitting), float64(c.sitting))
+				gaps[series] = g
+			}
+		}
+	}
+	return gaps
+}
+
+func (s *school) problem(series *series, g *gap) check.Problem {
+	name := strings.TrimSpace(s.code + " " + s.name)
+	who := fmt.Sprintf("all %d candidates of %s", g.sitting, name)
+	if len(g.streams) < len(s.classes) {
+		who += " in " + strings.Join(g.streams, ", ")
+	}
+	return check.Problem{
+		Code: "school-without-subject", At: g.cell, Number: g.number, Value: name,
+		Text: fmt.Sprintf("%s is blank or zero for %s, starting with %s", labelOf(series.subject, series.part), who, g.number),
+		Hint: "check that this school's marks were entered",
 	}
 }

@@ -1,9 +1,9 @@
 package rules
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
-	"unicode/utf8"
 
 	"precook/generator/internal/cell"
 	"precook/generator/internal/exam"
@@ -15,11 +15,21 @@ import (
 var garbled = regexp.MustCompile(`\x{FFFD}|\?\?|\pL\?\pL|[\x00-\x08\x0b\x0c\x0e-\x1f\x{80}-\x{9f}]|` +
 	`[ÂÃÄÅÆÐÑØÙÚÛ][\x{a1}-\x{bf}€‚ƒ„…†‡ˆ‰‹Œ˜™›œŸ]|[àáâ][\x{a4}-\x{bb}€][\x{80}-\x{bf}€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]|[طظ][§¨©±¯³µ¹„…†]`)
 
-// mayBeGarbled spares plain names, and the Indic scripts, the pattern's cost.
-func mayBeGarbled(text string) bool {
+const garbledHint = "try --encoding; if that does not help, export the file again as Unicode or UTF-8"
+
+// suspect has a byte of everything that the pattern matches.
+var suspect = func() (bytes [256]bool) {
+	for c := range bytes {
+		bytes[c] = c < ' ' || strings.IndexByte("?\xc2\xc5\xc6\xcb\xe2\xef", byte(c)) >= 0
+	}
+	return bytes
+}()
+
+// isGarbled spares plain names, and the Indic scripts, the pattern's cost.
+func isGarbled(text string) bool {
 	for i := range len(text) {
-		if c := text[i]; c == '?' || c < ' ' || c >= utf8.RuneSelf && (c == 0xc2 || c == 0xc5 || c == 0xc6 || c == 0xcb || c == 0xe2 || c == 0xef) {
-			return true
+		if suspect[text[i]] {
+			return garbled.MatchString(text)
 		}
 	}
 	return false
@@ -39,14 +49,22 @@ func (w *Worker) checkTexts(e *exam.Entry) {
 	}
 }
 
+// checkSubjectName warns once for a subject, and not for each who takes it.
+func (c *Checker) checkSubjectName(e *exam.Entry, m *mark) {
+	if name := cmp.Or(m.part, m.subject); isGarbled(name) {
+		warning := problem(e, m.field(), "garbled-text", garbledHint, "the name of a subject looks garbled: %.60q", name)
+		warning.Value = strings.Clone(name)
+		c.report.Warn(warning)
+	}
+}
+
 // checkText reports whether the text is sound.
 func (w *Worker) checkText(e *exam.Entry, field result.Field, label, text string) bool {
 	switch {
 	case cell.IsErrorValue(text):
 		w.report.Fail(problem(e, field, "error-value", "mend the formula, or type the value in", "%s of %s is the spreadsheet error %s", label, e.Number, text))
-	case mayBeGarbled(text) && garbled.MatchString(text):
-		w.report.Warn(problem(e, field, "garbled-text", "try --encoding; if that does not help, export the file again as Unicode or UTF-8",
-			"%s of %s looks garbled: %.60q", label, e.Number, text))
+	case isGarbled(text):
+		w.report.Warn(problem(e, field, "garbled-text", garbledHint, "%s of %s looks garbled: %.60q", label, e.Number, text))
 	default:
 		return true
 	}

@@ -10,43 +10,70 @@ import (
 	"precook/generator/internal/vocab"
 )
 
-// checkAbsentee lets an absentee have zeros and failing grades.
-func (w *Worker) checkAbsentee(e *exam.Entry, marks []mark) {
-	const hint = "check whether this candidate sat the exam"
+// With fewer cases in the sample, a board's custom cannot be told from mistakes.
+const fewestForCustom = 20
+
+func (r *marksReader) verdict(text string) vocab.Meaning {
+	if slices.Contains(r.config.Exam.Passed, text) {
+		return vocab.Passed
+	}
+	return r.word(text).meaning
+}
+
+func missedAPaper(marks []mark) bool {
+	return slices.ContainsFunc(marks, func(m mark) bool { return m.isAbsent() })
+}
+
+// earnedMark returns the first mark that is not a zero or a failing grade, or nil.
+func earnedMark(marks []mark) *mark {
 	for i := range marks {
 		m := &marks[i]
-		passingGrade := cell.IsGrade(m.text) && w.meaning(m.text) != vocab.Absent && !strings.ContainsAny(m.text, "EFUefu")
-		if m.value > 0 || passingGrade {
-			w.report.Warn(problem(e, m.field(), "absent-with-marks", hint, "the result of %s is %s, but %s is %s", e.Number, e.Result, m.label(), m.text))
-			return
+		if m.value > 0 || m.word != nil && m.word.grade && !m.isAbsent() && !strings.ContainsAny(m.text, "EFUefu") {
+			return m
 		}
 	}
-	if total, _, _ := cell.ParseDecimal(e.Total); total > 0 {
+	return nil
+}
+
+func (w *Worker) checkAbsentee(e *exam.Entry, marks []mark) {
+	// Some boards call everybody absent who missed any one paper.
+	if n := &w.norms; n.partlyAbsent >= fewestForCustom && n.partlyAbsent*4 > n.absentees && missedAPaper(marks) {
+		return
+	}
+	const hint = "check whether this candidate sat the exam"
+	if m := earnedMark(marks); m != nil {
+		w.report.Warn(problem(e, m.field(), "absent-with-marks", hint, "the result of %s is %s, but %s is %s", e.Number, e.Result, m.label(), m.text))
+	} else if total, _, _ := cell.ParseDecimal(e.Total); total > 0 {
 		w.report.Warn(problem(e, totalField, "absent-with-marks", hint, "the result of %s is %s, but the total is %s", e.Number, e.Result, e.Total))
 	}
 }
 
-func (w *Worker) checkPass(e *exam.Entry, marks []mark) {
+func (w *Worker) checkAbsentPass(e *exam.Entry, marks []mark) {
 	for i := range marks {
-		// AB is also a grade, between A and B.
-		if m := &marks[i]; !m.numeric && w.meaning(m.text) == vocab.Absent && !(m.text == "AB" && m.series != nil && m.series.abIsGrade) {
+		m := &marks[i]
+		if !m.isAbsent() {
+			continue
+		}
+		// Some boards write X or AB under an elective that was not chosen.
+		if s := m.series; s == nil || s.absentPasses < fewestForCustom || s.absentPasses*5 <= w.norms.passes {
 			w.report.Warn(problem(e, m.field(), "passed-while-absent", "check the result and that mark",
 				"the result of %s is %s, but %s is %s", e.Number, e.Result, m.label(), m.text))
-			break
+			return
 		}
 	}
-	// With the usual number of subjects, another was taken in its place.
-	group := w.norms.streams[e.Stream]
-	if group == nil || len(e.Subjects) >= group.usualCount {
+}
+
+func (w *Worker) checkBlankPass(e *exam.Entry, marks []mark, group *stream) {
+	if group == nil {
 		return
 	}
 	var blank []string
-	for _, s := range group.required {
-		if !slices.ContainsFunc(marks, func(m mark) bool { return m.series == s }) {
+	for i, s := range group.required {
+		if m := markOf(marks, s, i); m == nil || !m.given {
 			blank = append(blank, s.subject)
 		}
 	}
-	if blank != nil {
+	if blank != nil && !group.hasFullSet(marks) {
 		w.report.Warn(problem(e, result.Field{Kind: result.SubjectField, Label: blank[0]}, "passed-with-blank", "fill in the mark, or withhold this result",
 			"the result of %s is %s, with no mark for %s, which nearly everyone has", e.Number, e.Result, strings.Join(blank, ", ")))
 	}
