@@ -40,7 +40,7 @@ func printGroups(severity string, problems []check.Problem, room int) {
 			say("%s: %v", severity, &problem)
 		}
 		if more := len(group) - shown; more > 0 {
-			say("  and %s more of this kind; --json lists them all", grouped(more))
+			say("  and %s more of this kind; --json lists them all, and so does check --report problems.xlsx", grouped(more))
 		}
 	}
 }

@@ -1,0 +1,155 @@
+package report
+
+import (
+	"archive/zip"
+	"encoding/xml"
+	"fmt"
+	"io"
+	"iter"
+	"strconv"
+
+	"github.com/xuri/excelize/v2"
+
+	"precook/generator/check"
+)
+
+// Spreadsheet programs put their own name in its place when they save, so a
+// workbook with a clerk's notes in it is not overwritten.
+const application = "precook report"
+
+// textFormat is the built-in number format "@".
+const textFormat = 49
+
+var workbookColumns = []struct {
+	title string
+	width float64
+}{
+	{"Severity", 10}, {"Code", 24}, {"File", 22}, {"Sheet or table", 16}, {"Line", 8}, {"Row", 10}, {"Column", 10},
+	{"Register number", 18}, {"Value", 18}, {"Problem", 70}, {"Next step", 70},
+}
+
+func isWorkbookReport(path string) bool {
+	book, err := zip.OpenReader(path)
+	if err != nil {
+		return false
+	}
+	defer book.Close()
+	part, err := book.Open("docProps/app.xml")
+	if err != nil {
+		return false
+	}
+	defer part.Close()
+	var properties struct{ Application string }
+	return xml.NewDecoder(io.LimitReader(part, 1<<16)).Decode(&properties) == nil && properties.Application == application
+}
+
+func writeWorkbook(w io.Writer, r *Report) error {
+	return writeSheets(w, r, excelize.TotalRows-1)
+}
+
+// writeSheets starts another sheet after so many problems.
+func writeSheets(w io.Writer, r *Report, perSheet int) (err error) {
+	book := workbook{File: excelize.NewFile()}
+	defer book.Close()
+	if err := book.start(); err != nil {
+		return err
+	}
+	all := len(r.Errors) + len(r.Warnings)
+	for first := 0; first == 0 || first < all; first += perSheet {
+		if err := book.addSheet(first/perSheet+1, r.problemRows(first, min(all, first+perSheet))); err != nil {
+			return err
+		}
+	}
+	return book.Write(w)
+}
+
+// problemRows counts through the errors and on through the warnings.
+func (r *Report) problemRows(from, to int) iter.Seq[[]string] {
+	return func(yield func([]string) bool) {
+		for i := from; i < to; i++ {
+			var row []string
+			if i < len(r.Errors) {
+				row = problemRow("error", &r.Errors[i])
+			} else {
+				row = problemRow("warning", &r.Warnings[i-len(r.Errors)])
+			}
+			if !yield(row) {
+				return
+			}
+		}
+	}
+}
+
+func problemRow(severity string, p *check.Problem) []string {
+	position := func(n int) string {
+		if n == 0 {
+			return ""
+		}
+		return strconv.Itoa(n)
+	}
+	at := p.At
+	return []string{severity, p.Code, at.File, at.Sheet + at.Table, position(at.Line), position(at.Row), at.Col, p.Number, p.Value, p.Text, p.Hint}
+}
+
+type workbook struct {
+	*excelize.File
+	text, heading int // styles
+}
+
+func (b *workbook) start() (err error) {
+	if b.text, err = b.NewStyle(&excelize.Style{NumFmt: textFormat}); err != nil {
+		return err
+	}
+	if b.heading, err = b.NewStyle(&excelize.Style{NumFmt: textFormat, Font: &excelize.Font{Bold: true}}); err != nil {
+		return err
+	}
+	if err := b.SetAppProps(&excelize.AppProperties{Application: application}); err != nil {
+		return err
+	}
+	return b.SetSheetName(b.GetSheetName(0), "Problems")
+}
+
+func (b *workbook) addSheet(nth int, rows iter.Seq[[]string]) error {
+	name := b.GetSheetName(0)
+	if nth > 1 {
+		name = fmt.Sprint(name, " ", nth)
+		if _, err := b.NewSheet(name); err != nil {
+			return err
+		}
+	}
+	sheet, err := b.NewStreamWriter(name)
+	if err != nil {
+		return err
+	}
+	var titles []string
+	for i, column := range workbookColumns {
+		titles = append(titles, column.title)
+		if err := sheet.SetColWidth(i+1, i+1, column.width); err != nil {
+			return err
+		}
+	}
+	if err := sheet.SetPanes(&excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}); err != nil {
+		return err
+	}
+	if err := setRow(sheet, 1, b.heading, titles); err != nil {
+		return err
+	}
+	next := 2
+	for row := range rows {
+		if err := setRow(sheet, next, b.text, row); err != nil {
+			return err
+		}
+		next++
+	}
+	return sheet.Flush()
+}
+
+func setRow(sheet *excelize.StreamWriter, row, style int, texts []string) error {
+	cells := make([]any, len(texts))
+	for i, text := range texts {
+		if text != "" {
+			cells[i] = excelize.Cell{StyleID: style, Value: text}
+		}
+	}
+	return sheet.SetRow("A"+strconv.Itoa(row), cells)
+}
