@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -23,55 +22,60 @@ func (*showCommand) Help() string {
 }
 
 func (c *showCommand) Run(ctx context.Context) error {
-	site, err := output.Open(c.Site)
+	site, err := openNamed(c.Site)
 	if err != nil {
 		return err
 	}
 	defer site.Close()
-	addresses, missing, err := c.find(ctx, site)
-	if err != nil {
-		return err
-	}
-	out := bufio.NewWriterSize(os.Stdout, 256<<10)
-	for _, address := range addresses {
-		result, err := site.Result(output.JSON, address)
-		if err == nil {
-			_, err = out.Write(append(result, '\n'))
-		}
-		if err := errors.Join(err, ctx.Err()); err != nil {
-			return errors.Join(err, out.Flush())
+	var all keyedResults
+	if len(c.Numbers) == 0 || site.Manifest.Protection != nil {
+		if all, err = site.allByKey(ctx); err != nil {
+			return err
 		}
 	}
-	return errors.Join(out.Flush(), missing)
+	if len(c.Numbers) == 0 {
+		return printResults(ctx, site, all)
+	}
+	var found keyedResults
+	var missing error
+	for _, number := range c.Numbers {
+		if result, ok := findResult(site, all, number); ok {
+			found = append(found, result)
+		} else {
+			missing = errors.Join(missing, fmt.Errorf("%s has no result for the number %s", c.Site, number))
+		}
+	}
+	return errors.Join(printResults(ctx, site, found), missing)
 }
 
-func (c *showCommand) find(ctx context.Context, site *output.Site) (addresses []string, missing, err error) {
-	if len(c.Numbers) == 0 && site.Manifest.Protection == nil {
-		addresses, err = site.Addresses()
-		return addresses, nil, err
-	}
-	addressOf := func(key string) string { return key }
-	if site.Manifest.Protection != nil {
-		all, err := resultsByKey(ctx, site)
-		if err != nil {
-			return nil, nil, err
-		}
-		for i := 0; len(c.Numbers) == 0 && i < len(all); i++ {
-			addresses = append(addresses, all[i].address)
-		}
-		addressOf = all.address
-	}
+// findResult first tries the number as a key, which a second normalising could
+// change. It needs all the results only for a protected site.
+func findResult(site namedSite, all keyedResults, number string) (keyedResult, bool) {
 	open := output.Manifest{NumberWidth: site.Manifest.NumberWidth}
-	for _, number := range c.Numbers {
-		address := addressOf(open.Address(number, ""))
-		if _, err := site.AppendGzip(nil, output.JSON, addressOf(number)); err == nil {
-			address = addressOf(number) // a key, which a second normalising could change
+	for _, key := range []string{number, open.Address(number, "")} {
+		address := key
+		if site.Manifest.Protection != nil {
+			address = all.address(key)
 		}
-		if _, err := site.AppendGzip(nil, output.JSON, address); errors.Is(err, fs.ErrNotExist) {
-			missing = errors.Join(missing, fmt.Errorf("%s has no result for the number %s", c.Site, number))
-		} else {
-			addresses = append(addresses, address)
+		if _, err := site.AppendGzip(nil, output.JSON, address); !errors.Is(err, fs.ErrNotExist) {
+			return keyedResult{key, address}, true
 		}
 	}
-	return addresses, missing, nil
+	return keyedResult{}, false
+}
+
+func printResults(ctx context.Context, site namedSite, results keyedResults) error {
+	return inChunks(ctx, results, func(chunk []keyedResult) (lines []byte, err error) {
+		reader := resultReader{namedSite: site}
+		for _, result := range chunk {
+			if err := reader.read(result.address); err != nil {
+				return nil, err
+			}
+			lines = append(append(lines, reader.text...), '\n')
+		}
+		return lines, nil
+	}, func(lines []byte) error {
+		_, err := os.Stdout.Write(lines)
+		return err
+	})
 }
