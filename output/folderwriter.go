@@ -1,94 +1,59 @@
 package output
 
 import (
-	"bytes"
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
 )
 
-// A folderWriter creates each file as soon as a batch is given it.
+// A folderWriter creates each file as soon as a batch is given it, so it is
+// its own batch.
 type folderWriter struct {
-	root string
+	root *os.File
 	// stamp is zero unless the clock would give files another time than the build's.
-	stamp   time.Time
-	batches []*folderBatch
+	stamp time.Time
 }
 
-func newFolderWriter(root string, built time.Time) (*folderWriter, error) {
-	w := &folderWriter{root: root}
+func newFolderWriter(path string, built time.Time) (_ *folderWriter, err error) {
+	w := new(folderWriter)
 	if time.Since(built).Abs() > time.Minute {
 		w.stamp = built
 	}
-	return w, os.Mkdir(root, 0o777)
-}
-
-// A folderBatch keeps the folders that it last wrote to open, one for pages
-// and one for JSON, which saves the kernel a walk of the path for each file.
-type folderBatch struct {
-	writer *folderWriter
-	open   [2]struct {
-		name   string
-		folder *os.File
+	if err = os.Mkdir(path, 0o777); err == nil {
+		w.root, err = os.Open(path)
 	}
+	return w, err
 }
 
 func (w *folderWriter) newBatch() storeBatch {
-	b := &folderBatch{writer: w}
-	w.batches = append(w.batches, b)
-	return b
+	return w
 }
 
-func (b *folderBatch) add(name, content []byte) error {
-	split := bytes.LastIndexByte(name, '/') + 1
-	folder, err := b.folder(name[:split])
-	if err != nil {
-		return err
-	}
-	base := string(name[split:])
-	if err := createIn(folder, base, content); err != nil {
-		return err
-	}
-	if stamp := b.writer.stamp; !stamp.IsZero() {
-		return os.Chtimes(filepath.Join(folder.Name(), base), stamp, stamp)
-	}
-	return nil
-}
-
-func (b *folderBatch) folder(name []byte) (*os.File, error) {
-	slot := &b.open[0]
-	if bytes.HasPrefix(name, []byte("j/")) {
-		slot = &b.open[1]
-	}
-	if slot.folder != nil && slot.name == string(name) {
-		return slot.folder, nil
-	}
-	slot.folder.Close()
-	slot.name = string(name)
-	path := filepath.Join(b.writer.root, filepath.FromSlash(slot.name))
-	var err error
-	if slot.folder, err = os.Open(path); os.IsNotExist(err) {
-		if err = os.MkdirAll(path, 0o777); err == nil {
-			slot.folder, err = os.Open(path)
+func (w *folderWriter) add(name, content []byte) error {
+	path := func() string { return filepath.Join(w.root.Name(), string(name)) }
+	err := createIn(w.root, string(name), content)
+	if errors.Is(err, fs.ErrNotExist) {
+		if err = os.MkdirAll(filepath.Dir(path()), 0o777); err == nil {
+			err = createIn(w.root, string(name), content)
 		}
 	}
-	return slot.folder, err
+	if err == nil && !w.stamp.IsZero() {
+		err = os.Chtimes(path(), w.stamp, w.stamp)
+	}
+	return err
 }
 
-func (b *folderBatch) flush() error {
+func (w *folderWriter) flush() error {
 	return nil
 }
 
 func (w *folderWriter) finish() error {
 	w.close()
-	return syncTree(w.root)
+	return syncTree(w.root.Name())
 }
 
 func (w *folderWriter) close() {
-	for _, b := range w.batches {
-		for _, slot := range b.open {
-			slot.folder.Close()
-		}
-	}
-	w.batches = nil
+	w.root.Close()
 }

@@ -6,10 +6,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
+	"golang.org/x/sync/errgroup"
 )
 
 // Names in the work folder. Anything else there is rubbish.
@@ -109,12 +112,30 @@ func (w *workFolder) clear() error {
 	for _, entry := range entries {
 		if name := entry.Name(); name != lockFile && name != previousEdition {
 			// Windows keeps an outdated edition while a server has it open.
-			if failed := os.RemoveAll(w.path(name)); name == newEdition || name == readyEdition {
+			if failed := removeEdition(w.path(name)); name == newEdition || name == readyEdition {
 				err = errors.Join(err, failed)
 			}
 		}
 	}
 	return err
+}
+
+// removeEdition gives the shards to several goroutines, since a folder site
+// has a million files.
+func removeEdition(path string) error {
+	if info, err := os.Lstat(path); err == nil && info.IsDir() {
+		var group errgroup.Group
+		group.SetLimit(2 * runtime.GOMAXPROCS(0))
+		_ = fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error {
+			if err != nil || !entry.IsDir() || !strings.Contains(name, "/") {
+				return nil
+			}
+			group.Go(func() error { return os.RemoveAll(filepath.Join(path, name)) })
+			return fs.SkipDir
+		})
+		_ = group.Wait() // what is left fails again below
+	}
+	return os.RemoveAll(path)
 }
 
 // swapIn makes an edition the site, and the site the previous edition.

@@ -45,11 +45,14 @@ func (f *inputFlags) inputWith(bar *progress, config string) generator.Input {
 	return generator.Input{
 		Paths: expandPatterns(f.Inputs), Config: config, Tables: f.Table, Encoding: f.Encoding, NumberColumns: f.NumberColumn, Password: f.password(),
 		Progress: func(step generator.Step, done, total int) {
-			unit := "results"
-			if step == generator.Reading {
-				unit = "rows"
+			switch {
+			case step == generator.Reading:
+				bar.update(string(step), "rows", done, total)
+			case step == generator.Cooking && done == total:
+				bar.wait("Waiting for the disk, and clearing the edition before last.")
+			default:
+				bar.update(string(step), "results", done, total)
 			}
-			bar.update(string(step), unit, done, total)
 		},
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/signal"
 	"syscall"
@@ -42,6 +43,8 @@ func run(args []string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the program at once
+	// A closed pipe must not kill a build or a server half way.
+	signal.Ignore(syscall.SIGPIPE)
 
 	parser := kong.Must(&commandLine{},
 		kong.Name("precook"),
@@ -89,10 +92,18 @@ func exitCode(ctx context.Context, call *kong.Context, err error) int {
 		return exitWrongCall
 	case ctx.Err() != nil && errors.Is(err, context.Canceled):
 		say("Stopped before the end.")
+	case isClosedPipe(err):
+		say("Stopped, because the program that was reading the output has closed it.")
 	case !errors.Is(err, errReported):
 		say("error: %v", err)
 	}
 	return exitFailed
+}
+
+func isClosedPipe(err error) bool {
+	const noDataOnWindows = syscall.Errno(232)
+	var failed *fs.PathError
+	return errors.As(err, &failed) && failed.Path == os.Stdout.Name() && (failed.Err == syscall.EPIPE || failed.Err == noDataOnWindows)
 }
 
 // say prints one message for the person at the keyboard.

@@ -19,6 +19,7 @@ type progress struct {
 	step              string
 	bar               *progressbar.ProgressBar
 	started, lastLine time.Time
+	pending           *time.Timer
 }
 
 // update says that a step, such as "Writing", has done that many of its units,
@@ -40,6 +41,14 @@ func (p *progress) update(step, unit string, done, total int) {
 		rate := float64(done) / time.Since(p.started).Seconds()
 		say("%s: %s of %s %s, %s a second, %.0f s left", step, grouped(done), grouped(total), unit, grouped(int(rate)), float64(total-done)/rate)
 	}
+}
+
+// wait says what is going on, if a step that cannot be counted takes long.
+func (p *progress) wait(what string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.clear()
+	p.pending = time.AfterFunc(plainLineEvery, func() { say("%s", what) })
 }
 
 func (p *progress) begin(step, unit string, total int) {
@@ -68,6 +77,9 @@ func (p *progress) finish() {
 func (p *progress) clear() {
 	if p.bar != nil {
 		_ = p.bar.Clear()
+	}
+	if p.pending != nil {
+		p.pending.Stop()
 	}
 	p.step, p.bar = "", nil
 }
