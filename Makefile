@@ -4,7 +4,7 @@ BUILD := -trimpath -ldflags '-s -w -X main.commit=$(COMMIT)'
 STATICCHECK := $(GO) run honnef.co/go/tools/cmd/staticcheck@v0.8.2
 LISTEN ?= 127.0.0.1:8080
 
-.PHONY: build install demo test lint bench clean
+.PHONY: build install demo test lint bench dist clean
 
 build:
 	CGO_ENABLED=0 $(GO) build $(BUILD) -o bin/ ./cmd/precook
@@ -36,6 +36,10 @@ lint:
 # BENCHFLAGS='-only build -runs 5' chooses; -h lists the sections.
 bench:
 	$(GO) run ./cmd/bench $(BENCHFLAGS)
+
+# TARGETS='windows/amd64' chooses. Needs GNU tools, zip and dpkg-deb.
+dist:
+	bash cmd/precook/packaging/dist.sh $(COMMIT)
 
 clean:
 	rm -rf bin demo dist
