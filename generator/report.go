@@ -82,7 +82,12 @@ func (b *build) takeCensus(ctx context.Context) (*report.Census, error) {
 	err := b.eachInParallel(ctx, nil, func() func(*exam.Entry) {
 		part := report.NewCensus()
 		parts = append(parts, part)
-		return func(e *exam.Entry) { part.Add(e.Index, &e.Candidate) }
+		return func(e *exam.Entry) {
+			// A check that stopped early has not decided who gets a page.
+			if b.address == nil || b.address(e.Index) != "" {
+				part.Add(e.Index, &e.Candidate)
+			}
+		}
 	})
 	for _, part := range parts[1:] {
 		parts[0].Merge(part)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"precook/generator/internal/cell"
+	"precook/generator/internal/vocab"
 )
 
 const (
@@ -73,8 +74,15 @@ func (s *subject) histogram() histogram {
 }
 
 // compareGrades puts A+ before A and A before A-, as a comma lies between the signs.
+// Absence comes last.
 func compareGrades(a, b string) int {
-	return strings.Compare(a+",", b+",")
+	rank := func(grade string) string {
+		if vocab.OfValue(grade) == vocab.Absent {
+			return "\xff" + grade
+		}
+		return grade + ","
+	}
+	return strings.Compare(rank(a), rank(b))
 }
 
 // drawNumbers leaves out the few marks that would squeeze all others into one

@@ -21,6 +21,7 @@ var quotable = strings.Fields(`
 	skipped-file skipped-table continued-without-header hidden-rows row-width cells-past-header formula-without-result
 	missing-file locked-file unreadable-file empty-file file-changed unsupported-format unsupported-zip over-limit
 	password-needed wrong-password deleted-records row-count formulas-all-zero calculated-column template-field
+	no-columns no-results locked-out pin-zeros no-secrets dates-swapped
 `)
 
 // A kind is the problems of one code.

@@ -82,7 +82,7 @@ func TestHistograms(t *testing.T) {
 	for marks, want := range map[string]string{
 		"0 1 4 4 5 AB":                       "[1 1 0 0 3] [0 2.5 5] 5 from 0 to 5, median 4; AB: 1",
 		"0,5 1,25 ٢":                         "[0 0 0 0 0 1 0 0 0 0 0 0 1 0 0 0 0 0 0 1] [0 1 2] 3 from 0.5 to 2, median 1.25; ",
-		"B A A+ A A- 7":                      "[1 2 1 1] [A+ A A- B] 5 graded; A+: 1 · A: 2 · A-: 1 · B: 1 · other: 1",
+		"B A A+ A A- 7 AB":                   "[1 2 1 1 1] [A+ A A- B AB] 6 graded; A+: 1 · A: 2 · A-: 1 · B: 1 · AB: 1 · other: 1",
 		"0":                                  "[1] [0 0.5 1] 1 from 0 to 0, median 0; ",
 		"-3 -2":                              "[0] [0 0.5 1] 2 from -3 to -2, median -3; off the chart: 2",
 		strings.Repeat("2 ", 200) + "780 -1": "[0 200] [0 1 2] 202 from -1 to 780, median 2; off the chart: 2",

@@ -130,6 +130,7 @@ func TestCustomsAreNotMistakes(t *testing.T) {
 		}, func(p *pupil) { p.result = "Absent" }, "absent-with-marks 2000 E"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
 			expect(t, findings(t, invent(func(p *pupil) {
 				if c.custom(p); p.index == slipped {
 					c.slip(p)

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -101,7 +102,8 @@ func (r *marksReader) read(c *result.Candidate) []mark {
 		subject, at := &c.Subjects[i], len(r.marks)
 		r.add(subject.Name, "", subject.Mark, subject.Max)
 		for _, p := range subject.Parts {
-			part, own := r.add(subject.Name, p.Name, p.Mark, p.Max), &r.marks[at]
+			part := r.add(subject.Name, p.Name, p.Mark, p.Max)
+			own := &r.marks[at]
 			if own.word != nil {
 				own.worth, own.unknown, own.places = own.worth+part.value, own.unknown || part.unknown, max(own.places, part.places)
 			}
@@ -114,20 +116,22 @@ func (r *marksReader) read(c *result.Candidate) []mark {
 func (r *marksReader) add(subject, part, text, maximum string) *mark {
 	at := len(r.marks)
 	if at == len(r.recent) {
-		r.recent = append(r.recent, nil)
+		r.recent, r.marks = append(r.recent, nil), slices.Grow(r.marks, 1)
 	}
 	s := r.recent[at]
 	if s == nil || s.subject != subject || s.part != part {
 		s = r.norms.find(subject, part, r.learning)
 		r.recent[at] = s
 	}
-	r.marks = append(r.marks, mark{})
+	// Filling the slot in place is much quicker than appending a mark.
+	r.marks = r.marks[:at+1]
 	m := &r.marks[at]
 	m.subject, m.part, m.text, m.max, m.series = subject, part, text, maximum, s
 	if value, places, numeric := cell.ParseDecimal(text); numeric {
-		m.value, m.worth, m.places, m.given, m.scored = value, value, places, true, value != 0
+		m.word, m.value, m.worth, m.places = nil, value, value, places
+		m.given, m.scored, m.unknown = true, value != 0, false
 	} else {
-		m.word = r.word(text)
+		m.word, m.value, m.worth, m.places = r.word(text), 0, 0, 0
 		m.given, m.scored = !m.word.blank, !m.word.blank
 		m.unknown = m.given && m.word.meaning != vocab.Absent && !m.word.grade
 	}

@@ -152,6 +152,7 @@ func TestOneSlipInASmallFile(t *testing.T) {
 		{"school", schoolTable, "", []string{",81,", ",0,", ",82,", ",,", ",83,", ",0,"}, []string{"school-without-subject 104 E"}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
 			withoutColumn := func(found []string) []string { // where a row or a table is at fault
 				for i := range min(len(found), len(c.want)) {
 					if strings.Count(c.want[i], " ") == 1 {
