@@ -7,8 +7,6 @@ import (
 	"testing"
 
 	"github.com/xuri/excelize/v2"
-
-	"precook/generator"
 )
 
 // Each table has two candidates, and the first has the number 5001.
@@ -119,10 +117,6 @@ func TestInitWritesAConfigThatBuildsTheSameSite(t *testing.T) {
 	} {
 		d := newDesk(t).write("r.csv", table)
 		before := d.build("r.csv")
-		text, _, err := generator.Init(t.Context(), generator.Input{Paths: []string{d.path("r.csv")}})
-		if err != nil {
-			t.Fatal(err)
-		}
-		d.write("precook.toml", text).build("r.csv").has(before.Candidates, "5001", before.brief("5001")).quietly()
+		d.write("precook.toml", d.init("r.csv")).build("r.csv").has(before.Candidates, "5001", before.brief("5001")).quietly()
 	}
 }

@@ -46,13 +46,14 @@ const configEnd = `
 `
 
 var roleNotes = map[roles.Role]string{
-	roles.Number:      "what a student types",
-	roles.Detail:      "other columns to show",
-	roles.Packed:      "several marks in one cell",
-	roles.SubjectName: "the table has one row a subject",
-	roles.Part:        "shown under each subject",
-	roles.SchoolCode:  "tells schools apart; not shown",
-	roles.SubjectCode: "tells subjects apart; not shown",
+	roles.Number:       "what a student types",
+	roles.Detail:       "other columns to show",
+	roles.SubjectNames: "each names the subject of the marks with its number",
+	roles.Packed:       "several marks in one cell",
+	roles.SubjectName:  "the table has one row a subject",
+	roles.Part:         "shown under each subject",
+	roles.SchoolCode:   "tells schools apart; not shown",
+	roles.SubjectCode:  "tells subjects apart; not shown",
 }
 
 func (b *build) starterConfig(plan *roles.Plan) string {
@@ -77,6 +78,12 @@ func (b *build) starterConfig(plan *roles.Plan) string {
 }
 
 func writeColumns(out *strings.Builder, plan *roles.Plan) {
+	// Listed as private, a subject that nobody has yet would be dropped in silence later.
+	for i := range plan.Columns {
+		if c := &plan.Columns[i]; c.IsEmptySubject() && !plan.Long() {
+			c.Role = roles.Subject
+		}
+	}
 	names := func(columns []int) (names []string) {
 		for _, col := range columns {
 			if c := plan.Columns[col]; slices.Contains(plan.Number, col) || !c.Virtual && (!c.Unnamed || len(c.Values) > 0) {

@@ -66,22 +66,23 @@ type Input struct {
 
 // Columns gives each published column its role.
 type Columns struct {
-	Number      List `toml:"number"`
-	Name        List `toml:"name"`
-	School      List `toml:"school"`
-	SchoolCode  List `toml:"school_code"`
-	District    List `toml:"district"`
-	Stream      List `toml:"stream"`
-	Details     List `toml:"details"`
-	Subjects    List `toml:"subjects"`
-	Packed      List `toml:"packed"`
-	SubjectName List `toml:"subject_name"`
-	SubjectCode List `toml:"subject_code"`
-	Mark        List `toml:"mark"`
-	Parts       List `toml:"parts"`
-	Total       List `toml:"total"`
-	Result      List `toml:"result"`
-	Private     List `toml:"private"`
+	Number       List `toml:"number"`
+	Name         List `toml:"name"`
+	School       List `toml:"school"`
+	SchoolCode   List `toml:"school_code"`
+	District     List `toml:"district"`
+	Stream       List `toml:"stream"`
+	Details      List `toml:"details"`
+	Subjects     List `toml:"subjects"`
+	SubjectNames List `toml:"subject_names"`
+	Packed       List `toml:"packed"`
+	SubjectName  List `toml:"subject_name"`
+	SubjectCode  List `toml:"subject_code"`
+	Mark         List `toml:"mark"`
+	Parts        List `toml:"parts"`
+	Total        List `toml:"total"`
+	Result       List `toml:"result"`
+	Private      List `toml:"private"`
 }
 
 // Listed reports whether the config is an allow-list: whether it publishes

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -112,6 +113,8 @@ func (c *Config) syntaxProblem(err error, text []byte) check.Problem {
 		problem.Hint = "put text in quotes; write numbers, dates and true or false without them"
 	case strings.ContainsAny(line, "“”‘’«»"):
 		problem.Hint = `use plain quotes (") and not a word processor's`
+	case leadingZero.MatchString(line):
+		problem.Hint = `put a number that starts with 0 in quotes: "00123"`
 	case strings.Contains(line, `\`):
 		problem.Hint = backslashHint
 	default:
@@ -122,6 +125,8 @@ func (c *Config) syntaxProblem(err error, text []byte) check.Problem {
 	}
 	return problem
 }
+
+var leadingZero = regexp.MustCompile(`(?:^|[=\[,])\s*0\d+\s*(?:[,\]]|$)`)
 
 const backslashHint = `write a path with / or in single quotes: 'D:\results\late.csv'`
 

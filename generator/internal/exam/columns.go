@@ -41,16 +41,30 @@ func (e *Exam) mergeColumns(context.Context) error {
 // go first, so that "C" and "C++" do not change places.
 func (t *table) matchColumns(columns []roles.Column) {
 	t.columns = slices.Repeat([]int{roles.None}, len(t.head.Headers))
-	for _, same := range []func(a, b grid.Header) bool{
-		func(a, b grid.Header) bool { return strings.EqualFold(a.Name, b.Name) },
-		func(a, b grid.Header) bool { return vocab.Fold(a.Name) == vocab.Fold(b.Name) },
-		func(a, b grid.Header) bool { return roles.Canonical(a) == roles.Canonical(b) },
+	taken := make([]bool, len(columns))
+	for _, spelling := range []func(grid.Header) string{
+		func(h grid.Header) string { return strings.ToLower(h.Name) },
+		func(h grid.Header) string { return vocab.Fold(h.Name) },
+		roles.Canonical,
 	} {
+		free := map[string][]int{}
+		for col, c := range columns {
+			if taken[col] {
+				continue
+			}
+			name := c.Name // "<file name>" is not a file's own "File name"
+			if !c.Virtual {
+				name = spelling(c.Header)
+			}
+			free[name] = append(free[name], col)
+		}
 		for own, header := range t.head.Headers {
-			for col := 0; col < len(columns) && t.columns[own] == roles.None; col++ {
-				if !columns[col].Virtual && same(header, columns[col].Header) && !slices.Contains(t.columns, col) {
-					t.columns[own] = col
-				}
+			if t.columns[own] != roles.None {
+				continue
+			}
+			if name := spelling(header); len(free[name]) > 0 {
+				t.columns[own], free[name] = free[name][0], free[name][1:]
+				taken[t.columns[own]] = true
 			}
 		}
 	}

@@ -12,19 +12,18 @@ import (
 
 // readCorrections spools each corrected row after its candidate's own.
 func (e *Exam) readCorrections(ctx context.Context) error {
-	var number []string
-	for _, col := range e.Plan.Number {
-		number = append(number, e.Plan.Columns[col].Name)
-	}
 	for i := range e.Config.Corrections {
 		conf := &e.Config.Corrections[i]
-		t, err := e.namedTable(ctx, fmt.Sprint("corrections.", i), conf.File, conf.Table, number)
+		t, err := e.namedTable(ctx, fmt.Sprint("corrections.", i), conf.File, conf.Table, e.numberHeaders())
 		if err != nil {
 			return err
 		}
 		t.corrections = conf
 		d := e.newLoader(e.Report)
 		if err := d.matchCorrections(t); err != nil {
+			return err
+		}
+		if err := t.findMerges(ctx); err != nil {
 			return err
 		}
 		if _, err := e.scannerFor(t, e.Report).run(ctx, d.addCorrection); err != nil {
@@ -34,10 +33,24 @@ func (e *Exam) readCorrections(ctx context.Context) error {
 	return nil
 }
 
+func (e *Exam) numberHeaders() (names []string) {
+	for _, col := range e.Plan.Number {
+		names = append(names, e.Plan.Columns[col].Name)
+	}
+	return names
+}
+
 func (d *loader) matchCorrections(t *table) error {
 	t.matchColumns(d.columns)
 	for own, col := range t.columns {
-		if h := t.head.Headers[own]; col == roles.None && !h.Unnamed {
+		switch h := t.head.Headers[own]; {
+		case col != roles.None && slices.Contains(t.hidden, own):
+			t.columns[own] = roles.None
+			d.Report.Warn(check.Problem{
+				Code: "correction-column", At: t.at,
+				Text: fmt.Sprintf("column %q is hidden, so it corrects nothing", h.Name), Hint: "if it has corrections, unhide it",
+			})
+		case col == roles.None && !h.Unnamed:
 			d.Report.Warn(check.Problem{
 				Code: "correction-column", At: t.at,
 				Text: fmt.Sprintf("column %q is not in the results, so it corrects nothing", h.Name), Hint: roles.Suggest(d.columns, h.Name),

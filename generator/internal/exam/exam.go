@@ -53,7 +53,7 @@ func Read(ctx context.Context, options Options) (*Exam, error) {
 	e := &Exam{Options: options, Keys: new(spool.Keys), spool: new(spool.Spool)}
 	var plan *roles.Plan
 	for _, step := range []func(context.Context) error{
-		e.openInputs, e.openJoins, e.chooseTables, e.mergeColumns, e.loadJoins,
+		e.openInputs, e.reserveTables, e.openJoins, e.chooseTables, e.mergeColumns, e.loadJoins,
 		func(context.Context) error {
 			plan = roles.Assign(e.profile(), e.Config, e.chosen[0].at, e.Report)
 			return e.checkPlan(plan)

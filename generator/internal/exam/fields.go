@@ -57,6 +57,9 @@ func (e *Entry) Where(field result.Field) check.Place {
 	r := e.reader
 	col := slices.IndexFunc(r.Plan.Columns, func(c roles.Column) bool {
 		own, published := fieldOf(&c)
+		if c.NamedBy != nil {
+			own.Label = valueIn(e.rows, *c.NamedBy)
+		}
 		return published && own == field
 	})
 	if col != roles.None || field.Kind != result.SubjectField {

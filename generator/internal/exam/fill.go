@@ -25,6 +25,8 @@ type subjectColumns struct {
 	mark   int
 	parts  []int
 	packed bool
+	// namedBy is the column that has the label, row by row, or nil.
+	namedBy *int
 }
 
 func newLayout(p *roles.Plan) layout {
@@ -44,7 +46,7 @@ func newLayout(p *roles.Plan) layout {
 			return s.label == c.Label && !s.packed && (c.Part != "" || s.mark == roles.None)
 		})
 		if at < 0 || c.Role == roles.Packed {
-			at, l.subjects = len(l.subjects), append(l.subjects, subjectColumns{label: c.Label, mark: roles.None, packed: c.Role == roles.Packed})
+			at, l.subjects = len(l.subjects), append(l.subjects, subjectColumns{label: c.Label, mark: roles.None, packed: c.Role == roles.Packed, namedBy: c.NamedBy})
 		}
 		if c.Part == "" {
 			l.subjects[at].mark = col
@@ -102,6 +104,8 @@ func (r *Reader) fillResult(rows []*row) {
 		for i := range r.subjects {
 			if s := &r.subjects[i]; s.packed {
 				r.addPacked(x, s)
+			} else if s.namedBy != nil {
+				r.addNamedSubject(x, s)
 			} else if s.parts != nil {
 				r.addSubjectWithParts(x, s)
 			} else if mark := x.cells[s.mark]; mark != "" {
@@ -129,6 +133,22 @@ func (r *Reader) addSubjectWithParts(x *row, s *subjectColumns) {
 		}
 	}
 	r.keep(&subject, start)
+}
+
+func (r *Reader) addNamedSubject(x *row, s *subjectColumns) {
+	before, name := r.entry.Subjects, x.cells[*s.namedBy]
+	if r.addSubjectWithParts(x, s); len(r.entry.Subjects) == len(before) {
+		return
+	}
+	subject := &r.entry.Subjects[len(before)]
+	if subject.Name = name; subject.Mark != "" {
+		subject.Max = r.maximumOf(name, s.mark)
+	}
+	if name == "" {
+		r.fail(x, *s.namedBy, "missing-subject", "fill in the subject", "%s has marks for %s, which is empty", x.number, s.label)
+	} else if r.report != nil && slices.ContainsFunc(before, func(other result.Subject) bool { return other.Name == name }) {
+		r.fail(x, *s.namedBy, "duplicate-subject", "keep the right mark", "%s has %s twice", x.number, name)
+	}
 }
 
 // keep adds a subject that has a mark, or parts from start on.

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"precook/generator/check"
+	"precook/generator/internal/config"
 	"precook/generator/internal/grid"
 	"precook/generator/internal/source"
 	"precook/generator/internal/source/formats"
@@ -25,6 +26,24 @@ func (e *Exam) openInputs(ctx context.Context) error {
 		}
 		if err := e.reported(err); err != nil {
 			return err
+		}
+	}
+	return nil
+}
+
+// reserveTables keeps corrections and the withheld list from being read as
+// results, when they are among the inputs: another sheet, or caught by *.csv.
+func (e *Exam) reserveTables(context.Context) error {
+	for _, t := range e.tables {
+		t.serves = slices.ContainsFunc(e.Config.Corrections, func(c config.Corrections) bool {
+			return sameFile(c.File, t.at.File) && (c.Table == "" || t.isCalled(c.Table))
+		}) || e.Config.Withheld.File != "" && sameFile(e.Config.Withheld.File, t.at.File)
+	}
+	if len(e.tables) > 0 && !slices.ContainsFunc(e.tables, func(t *table) bool { return !t.serves }) {
+		return &check.Problem{
+			Code: "no-results", At: check.Place{File: e.tables[0].at.File},
+			Text: fmt.Sprintf("%s names this file for corrections or withheld numbers, so it cannot be the results too", e.Config.File),
+			Hint: `keep withheld numbers in a file of their own; for corrections on another sheet, add table = "NAME"`,
 		}
 	}
 	return nil

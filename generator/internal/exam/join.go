@@ -96,6 +96,9 @@ func (e *Exam) addJoinedColumns(n int, j *join) error {
 
 func (e *Exam) loadJoin(ctx context.Context, j *join) error {
 	t, columns := j.table, slices.Concat(j.on, j.adds)
+	if err := t.findMerges(ctx); err != nil {
+		return err
+	}
 	s := e.newScanner(t, len(e.columns), j.on, roles.None, e.Report)
 	s.keysDigits = false
 	_, err := s.run(ctx, func(l *line) error {

@@ -24,7 +24,7 @@ type maxima struct {
 func (e *Exam) resolveMaxima() maxima {
 	columns := e.Plan.Columns
 	m := maxima{make([]string, len(columns)), map[string]string{}}
-	namedInCells := e.Plan.With(roles.SubjectName, roles.Packed) != nil
+	namedInCells := e.Plan.With(roles.SubjectName, roles.SubjectNames, roles.Packed) != nil
 	for _, name := range slices.Sorted(maps.Keys(e.Config.Maximum)) {
 		most := e.Config.Maximum[name].Text
 		col := roles.FindByName(columns, name)

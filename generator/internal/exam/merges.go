@@ -3,6 +3,7 @@ package exam
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"slices"
 
 	"precook/generator/internal/source"
@@ -50,14 +51,24 @@ func (f *mergeFiller) fill(row *source.Row) *source.Row {
 
 // learnMerges keeps the merges that run down over records. A sheet lists them
 // after its cells, so it reports whether the table must be read again.
-func (s *scanner) learnMerges(layout source.Layout) bool {
-	if s.table.merges != nil {
+func (t *table) learnMerges(layout source.Layout) bool {
+	if t.merges != nil {
 		return false
 	}
 	for _, m := range layout.Merges {
-		if m.Bottom > m.Top && m.Top >= s.firstRow && m.Left < s.table.head.Width {
-			s.table.merges = append(s.table.merges, m)
+		if m.Bottom > m.Top && m.Top >= t.firstRow() && m.Left < t.head.Width {
+			t.merges = append(t.merges, m)
 		}
 	}
-	return s.table.merges != nil
+	return t.merges != nil
+}
+
+// findMerges is for a table that cannot be read again: it costs a scan.
+func (t *table) findMerges(ctx context.Context) error {
+	if t.Kind != source.Sheet {
+		return nil
+	}
+	layout, err := t.file.Scan(ctx, t.index, func(*source.Row) error { return nil })
+	t.learnMerges(layout)
+	return err
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"regexp"
+	"unicode"
 
 	"precook/generator/check"
 	"precook/generator/internal/cell"
@@ -60,7 +61,7 @@ func (n *numberer) read(l *line) *check.Problem {
 }
 
 func hasDigit(text []byte) bool {
-	return len(text) > 0 && '0' <= text[len(text)-1] && text[len(text)-1] <= '9' || cell.HasDigit(string(text))
+	return len(text) > 0 && '0' <= text[len(text)-1] && text[len(text)-1] <= '9' || bytes.ContainsFunc(text, unicode.IsDigit)
 }
 
 // isPlainNumber is true of text that none of the forms above can match.

@@ -88,7 +88,7 @@ func (e *Exam) readOnce(ctx context.Context, report *check.Report) (again bool, 
 		if err != nil {
 			return false, err
 		}
-		again, rows = s.learnMerges(layout) || again, rows+t.tally.Read
+		again, rows = t.learnMerges(layout) || again, rows+t.tally.Read
 	}
 	if again {
 		return true, nil

@@ -40,7 +40,7 @@ type Reader struct {
 	rows, rowPool []*row
 	parts         []result.Part
 	pairs         []cell.Pair
-	withholding   map[string]bool
+	withholding   map[string]withholding
 	knownMaxima   map[subjectColumn]string
 }
 
@@ -49,7 +49,7 @@ type Reader struct {
 func (e *Exam) NewReader(report *check.Report) *Reader {
 	return &Reader{
 		Exam: e, layout: newLayout(e.Plan), spool: e.spool.NewReader(), report: report,
-		withholding: map[string]bool{}, knownMaxima: map[subjectColumn]string{},
+		withholding: map[string]withholding{}, knownMaxima: map[subjectColumn]string{},
 	}
 }
 

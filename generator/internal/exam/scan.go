@@ -54,10 +54,10 @@ type scanner struct {
 	*line
 	report *check.Report
 	// key and name are the table's own columns that a record fills, or roles.None.
-	key, name  int
-	keysDigits bool
-	visit      func(*line) error
-	progress   func(fraction float32)
+	key, name int
+	keyShape
+	visit    func(*line) error
+	progress func(fraction float32)
 
 	firstRow int
 	filler   mergeFiller
@@ -76,26 +76,23 @@ func (e *Exam) newScanner(t *table, width int, key []int, name int, report *chec
 	for _, col := range key {
 		s.key = max(s.key, slices.Index(t.columns, col))
 	}
-	if above := t.head.Above; len(above) > 0 {
-		s.firstRow = above[len(above)-1].Number + 1
+	s.firstRow = t.firstRow()
+	if s.key != roles.None {
+		s.keyShape = shapeOfKeys(t, s.key)
 	}
-	with, without := 0, 0
-	for _, row := range t.head.Rows {
-		if s.key == roles.None || t.isNoRecord(row) || row.At(s.key) == "" {
-			continue
-		} else if cell.HasDigit(row.At(s.key)) {
-			with++
-		} else {
-			without++
-		}
-	}
-	s.keysDigits = with >= without
 	return s
 }
 
 func (s *scanner) run(ctx context.Context, visit func(*line) error) (source.Layout, error) {
 	t := s.table
 	s.visit = visit
+	if above := t.head.RecordsAbove(); len(above) > 0 {
+		s.report.Warn(check.Problem{
+			Code: "rows-above-header", At: t.place(above[0].Number, roles.None),
+			Text: fmt.Sprintf("rows above the header look like candidates, and were skipped: %d, starting with %s", len(above), describe(above[0])),
+			Hint: "if they are candidates, move them under the header, or set header_row under [input] in precook.toml",
+		})
+	}
 	layout, err := t.file.Scan(ctx, t.index, s.take)
 	for _, row := range s.doubtful {
 		s.skipText(row, "at the foot of the table")

@@ -115,26 +115,37 @@ func (t *table) readHead(ctx context.Context, hints grid.Hints) {
 	}
 }
 
+// firstRow is where the records may start.
+func (t *table) firstRow() int {
+	if above := t.head.Above; len(above) > 0 {
+		return above[len(above)-1].Number + 1
+	}
+	return 0
+}
+
 func (t *table) isEmpty() bool {
 	return t.headErr == nil && len(t.head.Rows)+len(t.head.Above) == 0
 }
 
 // ownColumns describes the table's columns by its first rows.
 func (t *table) ownColumns() []roles.Column {
-	columns := make([]roles.Column, t.head.Width)
+	columns, records := make([]roles.Column, t.head.Width), t.headRecords()
 	for col := range columns {
 		c := &columns[col]
 		if t.head.Headers != nil {
 			c.Header = t.head.Headers[col]
 		}
 		c.Hidden = slices.Contains(t.hidden, col)
-		for _, row := range t.head.Rows {
-			if !t.isNoRecord(row) {
-				addValue(c, row.At(col))
-			}
+		c.Values = make([]string, 0, len(records))
+		for _, row := range records {
+			addValue(c, row.At(col))
 		}
 	}
 	return append(columns, virtualColumns()...)
+}
+
+func (t *table) headRecords() []grid.Row {
+	return slices.DeleteFunc(slices.Clone(t.head.Rows), t.isNoRecord)
 }
 
 func addValue(c *roles.Column, text string) {

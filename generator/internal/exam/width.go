@@ -26,7 +26,7 @@ func newWidthRule(t *table) widthRule {
 	for rule.named > 0 && t.head.Headers[rule.named-1].Unnamed {
 		rule.named--
 	}
-	records := slices.DeleteFunc(slices.Clone(t.head.Rows), t.isNoRecord)
+	records := t.headRecords()
 	uneven := 0
 	for _, row := range records {
 		if len(row.Cells) != t.head.Width {

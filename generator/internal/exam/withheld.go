@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"precook/generator/check"
 	"precook/generator/internal/cell"
@@ -46,11 +47,7 @@ func (e *Exam) withhold(number string, at check.Place) bool {
 // readWithheldList reads a table under the number's own header, or else a bare
 // list, in which every cell with a digit must be a candidate's number.
 func (e *Exam) readWithheldList(ctx context.Context, t *table) error {
-	var known []string
-	for _, col := range e.Plan.Number {
-		known = append(known, e.Plan.Columns[col].Name)
-	}
-	t.readHead(ctx, grid.Hints{Known: known})
+	t.readHead(ctx, grid.Hints{Known: e.numberHeaders()})
 	t.matchColumns(e.columns)
 	var own []int
 	for _, col := range e.Plan.Number {
@@ -98,21 +95,53 @@ func (e *Exam) withholdRow(t *table, row int, numbers []string) {
 	}
 }
 
-// isWithheld compares values as headers are compared, since a result that
-// escapes through a capital letter cannot be called back.
+// A withholding is what a value of the withheld column does.
+type withholding int
+
+const (
+	publishes withholding = iota
+	withholds
+	mayWithhold
+)
+
+// withholdingOf compares values as headers are compared, and will not pass one
+// that is only close: a result that escapes cannot be called back.
+func withholdingOf(text string, values []string) withholding {
+	found, tokens := publishes, vocab.Tokens(text)
+	if cell.IsErrorValue(text) || vocab.SaysWithheld(text) {
+		found = mayWithhold
+	}
+	for _, value := range values {
+		start := vocab.Tokens(value)
+		switch {
+		case vocab.Fold(value) == vocab.Fold(text):
+			return withholds
+		case 0 < len(start) && len(start) < len(tokens) && slices.Equal(start, tokens[:len(start)]),
+			utf8.RuneCountInString(value) >= 6 && !cell.HasDigit(value) && vocab.OneEditApart(value, text):
+			found = mayWithhold
+		}
+	}
+	return found
+}
+
 func (r *Reader) isWithheld(rows []*row) bool {
 	if len(r.withheld) > 0 && r.withheld[r.entry.Key] {
 		return true
 	}
-	return r.Plan.Withheld != roles.None && slices.ContainsFunc(rows, func(x *row) bool {
-		text := x.cells[r.Plan.Withheld]
-		withholds, known := r.withholding[text]
+	col := r.Plan.Withheld
+	return col != roles.None && slices.ContainsFunc(rows, func(x *row) bool {
+		text := x.cells[col]
+		does, known := r.withholding[text]
 		if !known {
-			withholds = slices.ContainsFunc(r.Config.Withheld.Values, func(value string) bool { return vocab.Fold(value) == vocab.Fold(text) })
+			does = withholdingOf(text, r.Config.Withheld.Values)
 			if len(r.withholding) < maxCached {
-				r.withholding[strings.Clone(text)] = withholds
+				r.withholding[strings.Clone(text)] = does
 			}
 		}
-		return withholds
+		if does == mayWithhold {
+			r.fail(x, col, "withheld-in-doubt", "to withhold it, add this to values under [withheld]; to publish it, change the cell",
+				"%s of %s is %s, which may mean that the result is withheld", r.Plan.Columns[col].Name, x.number, r.shown(col, text))
+		}
+		return does != publishes
 	})
 }

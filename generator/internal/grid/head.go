@@ -38,6 +38,10 @@ func (r Row) Filled() int {
 	return r.count(func(string) bool { return true })
 }
 
+func (r Row) firstFilled() int {
+	return slices.IndexFunc(r.Cells, func(text string) bool { return text != "" })
+}
+
 // A Head is the start of a table, understood.
 type Head struct {
 	// Headers is nil when the table has no header.
@@ -46,6 +50,8 @@ type Head struct {
 	Above, Rows []Row
 	// Width is the number of columns that the header or most rows have.
 	Width int
+
+	titles []Row // the start of Above
 }
 
 // Hints are what the user says about the header.
@@ -76,22 +82,36 @@ func Find(rows []Row, hints Hints) Head {
 	if top < main {
 		liftTrailingColumns(levels)
 	}
-	var maximum Row
-	for ; end < len(rows)-1; end++ {
-		if isMaximumRow(rows[end], levels, rows[end+1:]) {
-			if maximum.Cells == nil {
-				maximum = rows[end]
-			}
-		} else if continuesHeader(rows[end], levels) {
-			levels = append(levels, rows[end])
-		} else {
-			break
-		}
-	}
-	head := Head{Above: rows[:end], Rows: rows[end:]}
+	levels, maximum, end := extendDown(levels, rows, end)
+	head := Head{Above: rows[:end], Rows: rows[end:], titles: rows[:top]}
 	head.Width = max(usualWidth(head.Rows), len(slices.MaxFunc(levels, func(a, b Row) int { return len(a.Cells) - len(b.Cells) }).Cells))
 	head.Headers = flatten(levels, maximum, head.Width)
 	return head
+}
+
+// extendDown takes in the rows from end on that still belong to the header.
+func extendDown(levels, rows []Row, end int) (_ []Row, maximum Row, _ int) {
+	for ; end < len(rows)-1; end++ {
+		switch row := rows[end]; {
+		case numbersTheColumns(row, levels):
+		case isMaximumRow(row, levels, rows[end+1:]):
+			if maximum.Cells == nil {
+				maximum = row
+			}
+		case continuesHeader(row, levels):
+			levels = append(levels, row)
+		default:
+			return levels, maximum, end
+		}
+	}
+	return levels, maximum, end
+}
+
+// RecordsAbove returns the rows over the header that are like those under it.
+func (h Head) RecordsAbove() []Row {
+	return slices.DeleteFunc(slices.Clone(h.titles), func(row Row) bool {
+		return !isRecord(row) || !resembles(row, h.Rows) || row.Filled() < h.Rows[0].Filled()
+	})
 }
 
 // Named is the head of a table whose column names are not among its rows.
@@ -142,9 +162,13 @@ func mainHeaderRow(rows []Row, hints Hints) int {
 	}
 	best, bestScore := -1, 0
 	wide := firstWideRow(rows)
+	known := foldedNames(slices.Concat(hints.Known, hints.Names))
 	for i, row := range rows[:min(len(rows), maxRowsAbove)] {
-		score := headerScore(row, slices.Concat(hints.Known, hints.Names))
-		if score > bestScore && (i >= wide || row.Filled() > 1) {
+		score := headerScore(row, rows[i+1:], known)
+		// A title block may have as many known words as the header under it.
+		underTitle := score == bestScore && 0 < score && score < numberScore && row.Number > rows[i-1].Number+1 &&
+			!slices.ContainsFunc(rows[best:i], isRecord)
+		if (score > bestScore || underTitle) && (i >= wide || row.Filled() > 1) {
 			best, bestScore = i, score
 		}
 		// A header further down, after records, belongs to another table.
@@ -186,23 +210,38 @@ func resembles(row Row, next []Row) bool {
 // number of other words.
 const numberScore = 1000
 
-func headerScore(row Row, known []string) int {
-	score, hasNumber := 0, false
-	for _, text := range row.Cells {
+func foldedNames(names []string) map[string]bool {
+	folded := map[string]bool{}
+	for _, name := range names {
+		folded[vocab.Fold(name)] = !isNumeric(name)
+	}
+	return folded
+}
+
+func headerScore(row Row, below []Row, known map[string]bool) int {
+	score, number := 0, -1
+	for col, text := range row.Cells {
 		if text == "" {
 			continue
 		}
 		meaning, exact := vocab.OfHeader(text)
-		if slices.ContainsFunc(known, func(name string) bool { return !isNumeric(name) && vocab.Fold(name) == vocab.Fold(text) }) {
+		if len(known) > 0 && known[vocab.Fold(text)] {
 			meaning, exact = vocab.Number, true
 		}
 		if exact && !cell.IsGrade(text) && vocab.OfValue(text) == vocab.Unknown {
 			score++
-			hasNumber = hasNumber || meaning == vocab.Number || meaning == vocab.OtherNumber
+			if meaning == vocab.Number || meaning == vocab.OtherNumber {
+				number = col
+			}
 		}
 	}
-	switch numbers := row.count(isNumeric); {
-	case hasNumber:
+	numbers := row.count(isNumeric)
+	switch {
+	case number >= 0 && numbers > 1 && resembles(row, below):
+		return 0 // a candidate called Reg
+	case number >= 0 && cell.HasDigit(row.At(number+1)):
+		return numberScore // perhaps a title: "Index No", "2040"
+	case number >= 0:
 		return numberScore + score
 	case numbers >= score || resemblesRecord(row):
 		return 0
@@ -213,7 +252,7 @@ func headerScore(row Row, known []string) int {
 // resemblesRecord is for a row that starts with a number and whose words
 // happen to be known, such as a subject's name.
 func resemblesRecord(row Row) bool {
-	first := slices.IndexFunc(row.Cells, func(text string) bool { return text != "" })
+	first := row.firstFilled()
 	meaning, _ := vocab.OfHeader(row.Cells[first])
 	return meaning == vocab.Unknown && cell.IsIdentifier(row.Cells[first])
 }

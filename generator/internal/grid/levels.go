@@ -28,7 +28,7 @@ func identityColumns(levels []Row) []int {
 		}
 	}
 	if columns == nil {
-		return []int{slices.IndexFunc(levels[0].Cells, func(text string) bool { return text != "" })}
+		return []int{levels[0].firstFilled()}
 	}
 	return columns
 }
@@ -61,12 +61,13 @@ func continuesHeader(row Row, levels []Row) bool {
 	if marks := row.count(cell.IsMark) - row.count(isPartName); marks*2 >= row.Filled() && !numbersItsParts(row, levels[0]) {
 		return false
 	}
-	for _, col := range identityColumns(levels) {
-		if text := row.At(col); text != "" {
-			return !cell.HasDigit(text) && (identifies(text) || isNumberWord(text))
-		}
+	if cell.HasDigit(row.At(levels[0].firstFilled())) {
+		return false
 	}
-	return true
+	return !slices.ContainsFunc(identityColumns(levels), func(col int) bool {
+		text := row.At(col)
+		return text != "" && (cell.HasDigit(text) || !identifies(text) && !isNumberWord(text))
+	})
 }
 
 func isPartName(text string) bool {
@@ -89,6 +90,22 @@ func numbersItsParts(row, top Row) bool {
 		}
 	}
 	return false
+}
+
+// numbersTheColumns is true of the 1, 2, 3 that official forms print under a
+// header. With no name in the table, that could be a candidate.
+func numbersTheColumns(row Row, levels []Row) bool {
+	count := cell.Decimal(0)
+	for _, text := range row.Cells {
+		if text == "" {
+			continue
+		}
+		count += cell.One
+		if value, _, _ := cell.ParseDecimal(strings.Trim(text, "()[]-. ")); value != count {
+			return false
+		}
+	}
+	return row.Filled() >= levels[0].Filled() && (row.Filled() > 4 || row.Filled() > 2 && len(identityColumns(levels)) > 1)
 }
 
 // isMaximumRow reports whether a row under the header holds maximum marks.
@@ -144,7 +161,7 @@ func liftTrailingColumns(levels []Row) {
 	for top.Cells[last] == "" {
 		last--
 	}
-	first := slices.IndexFunc(top.Cells, func(text string) bool { return text != "" })
+	first := top.firstFilled()
 	for col := last + 1; col < len(leaves.Cells); col++ {
 		meaning, _ := vocab.OfHeader(leaves.Cells[col])
 		inOtherGroups := slices.Contains(leaves.Cells[min(first, col):min(last, col)], leaves.Cells[col])

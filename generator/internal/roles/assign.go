@@ -15,13 +15,14 @@ type assigner struct {
 	config *config.Config
 	at     check.Place // of the first table
 	report *check.Report
+	scales map[scale]bool // that the subjects are marked on
 }
 
 // Assign gives the columns their roles. The plan is of use only if it
 // reported no error.
 func Assign(columns []Column, conf *config.Config, at check.Place, report *check.Report) *Plan {
 	plan := &Plan{Columns: slices.Clone(columns), Secret: None, Withheld: None, Listed: conf.Columns.Listed()}
-	a := &assigner{plan, conf, at, report}
+	a := &assigner{Plan: plan, config: conf, at: at, report: report}
 	if len(conf.Columns.Number) == 0 {
 		a.guessNumber()
 	} else {
@@ -46,13 +47,18 @@ func Assign(columns []Column, conf *config.Config, at check.Place, report *check
 	if conf.Withheld.Column != "" {
 		a.Withheld = a.find("withheld.column", conf.Withheld.Column)
 	}
+	a.pairSubjects()
 	a.label()
 	a.addBands()
 	return plan
 }
 
 func (a *assigner) find(key, name string) int {
-	found := Find(a.Columns, name)
+	// A subject called "E" that a file has lost must not become its fifth column.
+	found := FindByName(a.Columns, name)
+	if key == "columns.number" || key == "privacy.secret_column" {
+		found = Find(a.Columns, name)
+	}
 	if found == None {
 		problem := a.config.Mistake(key, Suggest(a.Columns, name), "%s has no column %q", a.at, name)
 		problem.Code = "no-such-column"
@@ -100,14 +106,14 @@ type List struct {
 func Lists(c *config.Columns) []List {
 	return []List{
 		{Name, c.Name}, {School, c.School}, {SchoolCode, c.SchoolCode}, {District, c.District}, {Stream, c.Stream},
-		{Detail, c.Details}, {Subject, c.Subjects}, {Packed, c.Packed}, {SubjectName, c.SubjectName},
+		{Detail, c.Details}, {Subject, c.Subjects}, {SubjectNames, c.SubjectNames}, {Packed, c.Packed}, {SubjectName, c.SubjectName},
 		{SubjectCode, c.SubjectCode}, {Mark, c.Mark}, {Part, c.Parts}, {Total, c.Total}, {Result, c.Result},
 	}
 }
 
 // TakesMany reports whether several columns may have the role.
 func (r Role) TakesMany() bool {
-	return slices.Contains([]Role{Number, Name, Detail, Subject, Packed, Part}, r)
+	return slices.Contains([]Role{Number, Name, Detail, Subject, SubjectNames, Packed, Part}, r)
 }
 
 func (a *assigner) takeListed() {
@@ -120,10 +126,21 @@ func (a *assigner) takeListed() {
 			a.take(key, &a.Columns[i], list.Role)
 		}
 	}
-	if a.Long() != (a.With(Mark, Part) != nil) || a.Long() && a.With(Subject, Packed) != nil || !a.Long() && a.First(SubjectCode) != None {
+	if a.mixesShapes() {
 		a.report.Fail(a.config.Mistake("columns", "for one row a subject, list subject_name with mark or parts; for one row a candidate, list subjects or packed",
 			"these columns mix two shapes of table"))
 	}
+	a.holdUnlisted()
+}
+
+func (a *assigner) mixesShapes() bool {
+	if a.Long() {
+		return a.With(Mark, Part) == nil || a.With(Subject, SubjectNames, Packed) != nil
+	}
+	return a.With(Mark, Part, SubjectCode) != nil
+}
+
+func (a *assigner) holdUnlisted() {
 	for i := range a.Columns {
 		c := &a.Columns[i]
 		if c.Role != HeldBack || c.Why != "" || c.Virtual {

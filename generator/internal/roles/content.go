@@ -34,6 +34,21 @@ func (c *Column) uniqueness() float64 {
 	return float64(c.distinct()) / float64(max(1, len(c.Values)))
 }
 
+// median is that of the values that are numbers, or 0.
+func (c *Column) median() cell.Decimal {
+	var numbers []cell.Decimal
+	for _, text := range c.Values {
+		if value, _, ok := cell.ParseDecimal(text); ok {
+			numbers = append(numbers, value)
+		}
+	}
+	if len(numbers) == 0 {
+		return 0
+	}
+	slices.Sort(numbers)
+	return numbers[len(numbers)/2]
+}
+
 func (c *Column) onlyFrom(values ...string) bool {
 	return c.share(func(value string) bool { return slices.Contains(values, strings.ToUpper(value)) }) == 1
 }
@@ -45,6 +60,12 @@ func isNumeric(text string) bool {
 
 func isVerdict(text string) bool {
 	return len(text) > 1 && vocab.OfValue(text) != vocab.Unknown
+}
+
+// startsWithVerdict is also true of "Fail in Physics" and "Admis d'office".
+func startsWithVerdict(text string) bool {
+	first, _, _ := strings.Cut(text, " ")
+	return isVerdict(text) || len(first) > 3 && isVerdict(first)
 }
 
 func isSubjectName(text string) bool {
@@ -72,7 +93,7 @@ func (c *Column) isSerial() bool {
 
 // holdsMarks reports whether the values are marks, with some codes among them.
 func (c *Column) holdsMarks() bool {
-	markOrAbsent := func(text string) bool { return cell.IsMark(text) || vocab.OfValue(text) == vocab.Absent }
+	markOrAbsent := func(text string) bool { return cell.IsMark(text) || isAbsence(text) || vocab.IsRating(text) }
 	orCode := func(text string) bool { return utf8.RuneCountInString(text) <= 3 || markOrAbsent(text) }
 	return c.share(markOrAbsent) >= 0.5 && c.share(orCode) >= 0.8
 }

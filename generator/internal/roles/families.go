@@ -22,7 +22,7 @@ func (p *Plan) NumberedFamilies() (firsts []string) {
 			continue
 		}
 		meaning, _ := vocab.OfHeader(match[1])
-		counts := c.Role == Subject && meaning != vocab.Subject && meaning != vocab.Part && meaning != vocab.Grade ||
+		counts := c.Role == Subject && c.NamedBy == nil && meaning != vocab.Subject && meaning != vocab.Part && meaning != vocab.Grade ||
 			c.Why == whyUnrecognised && (meaning == vocab.SubjectName || meaning == vocab.SubjectCode)
 		if counts && slices.ContainsFunc(p.Columns, func(other Column) bool {
 			return vocab.Fold(other.Name) == match[1]+"2" || vocab.Fold(other.Name) == match[1]+"02"

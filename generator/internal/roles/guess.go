@@ -1,11 +1,10 @@
 package roles
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 
-	"precook/generator/check"
-	"precook/generator/internal/grid"
+	"precook/generator/internal/cell"
 	"precook/generator/internal/vocab"
 )
 
@@ -19,38 +18,6 @@ const (
 	whyNotListed    = "not listed in the config"
 	whySecret       = "the secret"
 )
-
-// meaningOf reads a header of two levels as a whole where it can.
-func meaningOf(h grid.Header) (meaning vocab.Meaning, exact bool) {
-	if h.Unnamed {
-		return vocab.Unknown, false
-	}
-	whole, exact := vocab.OfHeader(h.Name)
-	if h.Group == "" || exact {
-		return whole, exact
-	}
-	group, groupExact := vocab.OfHeader(h.Group)
-	leaf, leafExact := vocab.OfHeader(h.Leaf)
-	switch overPart := leafExact && leaf == vocab.Part && !groupExact; {
-	case !overPart && (whole == vocab.Private || whole == vocab.Maximum || whole == vocab.Bookkeeping):
-		return whole, groupExact && group == whole || leafExact && leaf == whole
-	case groupExact && (group == vocab.Total || group == vocab.Average || group == vocab.Result):
-		return group, false
-	case group != vocab.Subject && leafExact && (detailRoles[leaf] != HeldBack || leaf == vocab.Number || leaf == vocab.Name):
-		return leaf, true
-	}
-	return vocab.Subject, false
-}
-
-// Canonical is the same for headers that differ only in spelling, and for those
-// that name something a table has one of, such as "Reg No" and "Register Number".
-func Canonical(h grid.Header) string {
-	single := []vocab.Meaning{vocab.Number, vocab.Name, vocab.School, vocab.Total, vocab.Result}
-	if meaning, exact := meaningOf(h); exact && slices.Contains(single, meaning) {
-		return string(meaning)
-	}
-	return vocab.Fold(h.Name)
-}
 
 var detailRoles = map[vocab.Meaning]Role{
 	vocab.School: School, vocab.SchoolCode: SchoolCode, vocab.District: District, vocab.Stream: Stream, vocab.Course: Stream,
@@ -69,15 +36,14 @@ func (a *assigner) guess() {
 		}
 	}
 	// The roles that a table has one of go first, each to its best column.
-	a.guessLong(open)
+	a.guessPairs(open)
+	a.guessLong(a.stillOpen(open))
 	a.guessName(a.stillOpen(open))
 	a.guessResult(a.stillOpen(open))
 	a.guessTotal(a.stillOpen(open))
+	a.scales = subjectScales(a.Columns)
 	for _, i := range a.stillOpen(open) {
 		a.guessOther(&a.Columns[i])
-	}
-	if marks := a.With(Subject, Total); len(marks) == 1 && a.meaning(marks, vocab.Mark) != nil {
-		a.Columns[marks[0]].Role = Total // a lone "Marks" is for the whole exam
 	}
 	if code := a.First(SchoolCode); code != None && a.First(School) == None {
 		a.Columns[code].Role = School
@@ -139,8 +105,8 @@ func (a *assigner) guessResult(open []int) {
 	for _, i := range worded {
 		c := &a.Columns[i]
 		meaning, _ := meaningOf(c.Header)
-		open := []vocab.Meaning{vocab.Result, vocab.Status, vocab.Unknown, vocab.Bookkeeping}
-		if slices.Contains(open, meaning) && c.share(isVerdict) >= 0.6 && c.share(isAbsence) < 1 && !c.Unnamed {
+		mayBeResult := !c.Unnamed && isOneOf(meaning, vocab.Result, vocab.Status, vocab.Unknown, vocab.Bookkeeping)
+		if mayBeResult && c.share(startsWithVerdict) >= 0.6 && c.share(isAbsence) < 1 {
 			verdicts = append(verdicts, i)
 		}
 	}
@@ -149,7 +115,12 @@ func (a *assigner) guessResult(open []int) {
 		mentions = append(mentions, a.meaning(worded, vocab.Grade)...)
 	}
 	named := a.meaning(worded, vocab.Result)
-	if best := slices.Concat(named, verdicts, mentions, a.meaning(worded, vocab.Status)); len(best) > 0 && a.First(Result) == None {
+	// A status may as well be "Regular" or "Married".
+	statuses := slices.DeleteFunc(a.meaning(worded, vocab.Status), func(i int) bool {
+		c := &a.Columns[i]
+		return len(c.Values) > 0 && c.share(startsWithVerdict) == 0 && !c.onlyFrom("P", "F")
+	})
+	if best := slices.Concat(named, verdicts, mentions, statuses); len(best) > 0 && a.First(Result) == None {
 		a.Columns[best[0]].Role = Result
 	}
 	a.giveFirst(Result, slices.Concat(named, mentions))
@@ -160,7 +131,16 @@ func isAbsence(text string) bool {
 }
 
 func (a *assigner) guessTotal(open []int) {
-	totals := a.meaning(open, vocab.Total, vocab.Average)
+	totals, marks := a.meaning(open, vocab.Total), a.meaning(open, vocab.Mark)
+	if len(marks) > 0 || a.First(Mark) != None {
+		totals = a.setAsideFullMarks(totals)
+	}
+	// The grand total is the greatest.
+	slices.SortStableFunc(totals, func(i, j int) int { return cmp.Compare(a.Columns[j].median(), a.Columns[i].median()) })
+	if len(totals) == 0 && len(marks) == 1 && !a.Long() && a.Columns[marks[0]].share(isNumeric) >= 0.5 {
+		totals = marks // a lone "Marks" is for the whole exam
+	}
+	totals = append(totals, a.meaning(open, vocab.Average)...)
 	for _, i := range open {
 		c := &a.Columns[i]
 		meaning, exact := meaningOf(c.Header)
@@ -170,6 +150,25 @@ func (a *assigner) guessTotal(open []int) {
 		}
 	}
 	a.giveFirst(Total, totals)
+}
+
+// setAsideFullMarks is for "Total Marks" beside "Marks Obtained", where it is
+// what the exam is out of. It returns the totals that are left.
+func (a *assigner) setAsideFullMarks(totals []int) []int {
+	isRound := func(text string) bool {
+		value, _, ok := cell.ParseDecimal(text)
+		return ok && value > 0 && value%(25*cell.One) == 0
+	}
+	return slices.DeleteFunc(totals, func(i int) bool {
+		c := &a.Columns[i]
+		if c.share(isRound) < 0.95 {
+			return false
+		}
+		if c.Role = Detail; a.Long() {
+			c.Role = Part
+		}
+		return true
+	})
 }
 
 func (a *assigner) guessOther(c *Column) {
@@ -182,74 +181,15 @@ func (a *assigner) guessOther(c *Column) {
 		} else if len(a.With(role)) > 1 {
 			c.Role = Detail
 		}
-	case meaning == vocab.Private || meaning == vocab.PrivateAlone:
+	case isOneOf(meaning, vocab.Private, vocab.PrivateAlone):
 		a.holdDespiteContent(c, whyPrivate, exact)
-	case meaning == vocab.Bookkeeping || meaning == vocab.Period || meaning == vocab.Maximum:
+	case isOneOf(meaning, vocab.Bookkeeping, vocab.Period, vocab.Maximum):
 		a.holdDespiteContent(c, whyNotAResult, exact)
-	case meaning == vocab.Serial:
+	case isOneOf(meaning, vocab.Serial, vocab.Summary):
 		c.hold(whyNotAResult)
 	case len(c.Values) == 0:
 		c.Role = Undecided
 	default:
 		a.guessMarks(c)
-	}
-}
-
-// holdDespiteContent speaks up when one word of a longer header is all that
-// keeps marks from being published, as in "Community Medicine".
-func (a *assigner) holdDespiteContent(c *Column, why string, exact bool) {
-	c.hold(why)
-	if !exact && c.holdsMarks() && !c.mimicsMarks() {
-		a.warnOfMarks(c, "its header suggests something else")
-	}
-}
-
-func (a *assigner) warnOfMarks(c *Column, reason string) {
-	a.report.Warn(check.Problem{
-		Code: "marks-held-back", At: a.at,
-		Text: fmt.Sprintf("%q looks like marks, but is held back because %s", c.Name, reason),
-		Hint: "if it is a subject, run precook init and move it to subjects in precook.toml",
-	})
-}
-
-// guessMarks decides about a column that has values and no other role.
-func (a *assigner) guessMarks(c *Column) {
-	meaning, exact := meaningOf(c.Header)
-	markWord := slices.Contains([]vocab.Meaning{vocab.Subject, vocab.Mark, vocab.Grade, vocab.Part}, meaning)
-	switch {
-	case c.Unnamed:
-		c.hold(whyUnrecognised)
-		if c.holdsMarks() && !c.mimicsMarks() {
-			a.warnOfMarks(c, "it has no header")
-		}
-	case !a.Long() && c.holdsPackedMarks():
-		c.Role = Packed
-	case markWord && c.holdsMarks(), meaning == vocab.Subject && exact,
-		meaning == vocab.Unknown && c.holdsMarks() && !c.mimicsMarks():
-		c.Role = Subject
-		if a.Long() {
-			c.Role = Part
-		}
-	case meaning == vocab.Subject && c.share(isShort) >= 0.8:
-		c.Role = Subject
-	default:
-		c.hold(whyUnrecognised)
-	}
-}
-
-func isShort(text string) bool {
-	return len([]rune(text)) <= 4 || isVerdict(text)
-}
-
-// Settle decides about the columns that were blank at first, now that their
-// Values come from the whole table.
-func (p *Plan) Settle(at check.Place, report *check.Report) {
-	a := &assigner{Plan: p, at: at, report: report}
-	for _, i := range p.With(Undecided) {
-		if c := &p.Columns[i]; len(c.Values) == 0 {
-			c.hold(whyEmpty)
-		} else {
-			a.guessMarks(c)
-		}
 	}
 }

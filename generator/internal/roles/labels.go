@@ -20,6 +20,12 @@ func (a *assigner) label() {
 		if c.Group != "" && (c.Role == Subject || c.Role == Undecided) {
 			c.Label, c.Part = c.Group, c.Leaf
 		}
+		if c.NamedBy != nil {
+			c.Label = a.Columns[*c.NamedBy].Name
+			if _, c.Part = c.numbered(); c.Part == "" {
+				c.Part = c.Name
+			}
+		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(a.config.Labels)) {
 		a.relabel(name, a.config.Labels[name])
@@ -40,8 +46,13 @@ func (a *assigner) relabel(name, label string) {
 	}
 	if i := a.find("labels."+name, name); i != None {
 		c := &a.Columns[i]
-		if c.Label, c.Part = label, ""; c.Role == Subject {
+		switch {
+		case c.NamedBy != nil:
+			c.Part = label
+		case c.Role == Subject || c.Role == Undecided:
 			c.Label, c.Part, _ = strings.Cut(label, grid.PartSeparator)
+		default:
+			c.Label, c.Part = label, ""
 		}
 	}
 }

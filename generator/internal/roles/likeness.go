@@ -41,7 +41,7 @@ func Judge(columns []Column, conf *config.Config) Likeness {
 		a.Columns[i].Role = Number
 	}
 	a.guess()
-	known := a.With(Packed, SubjectName, Total, Result) != nil || slices.ContainsFunc(a.Columns, func(c Column) bool {
+	known := a.With(Packed, SubjectName, SubjectNames, Total, Result) != nil || slices.ContainsFunc(a.Columns, func(c Column) bool {
 		meaning, _ := meaningOf(c.Header)
 		return c.Role == Subject && meaning == vocab.Subject
 	})

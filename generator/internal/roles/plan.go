@@ -19,22 +19,24 @@ type Role string
 
 // The roles. A column with none is held back.
 const (
-	HeldBack    Role = ""
-	Number      Role = "number"
-	Name        Role = "name"
-	School      Role = "school"
-	SchoolCode  Role = "school_code"
-	District    Role = "district"
-	Stream      Role = "stream"
-	Detail      Role = "details"
-	Subject     Role = "subjects"
-	Packed      Role = "packed"
-	SubjectName Role = "subject_name"
-	SubjectCode Role = "subject_code"
-	Mark        Role = "mark"
-	Part        Role = "parts"
-	Total       Role = "total"
-	Result      Role = "result"
+	HeldBack   Role = ""
+	Number     Role = "number"
+	Name       Role = "name"
+	School     Role = "school"
+	SchoolCode Role = "school_code"
+	District   Role = "district"
+	Stream     Role = "stream"
+	Detail     Role = "details"
+	Subject    Role = "subjects"
+	// SubjectNames say, row by row, whose marks some subject columns have.
+	SubjectNames Role = "subject_names"
+	Packed       Role = "packed"
+	SubjectName  Role = "subject_name"
+	SubjectCode  Role = "subject_code"
+	Mark         Role = "mark"
+	Part         Role = "parts"
+	Total        Role = "total"
+	Result       Role = "result"
 	// Undecided is a column that has been blank so far. See Plan.Settle.
 	Undecided Role = "undecided"
 )
@@ -58,6 +60,8 @@ type Column struct {
 	// Label is what pages call it. A part of a subject has the subject there.
 	Label, Part string
 	Why         string // it is held back
+	// NamedBy, if not nil, is the column whose cell takes the place of Label.
+	NamedBy *int
 }
 
 // Published reports whether the column's cells can appear in a result.

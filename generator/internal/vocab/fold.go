@@ -25,7 +25,10 @@ func Tokens(text string) []string {
 		switch {
 		case isAccent(r) || unicode.Is(unicode.Cf, r):
 			continue
-		case r == '%' || r == '#':
+		case r == '#' && (len(word) > 1 || len(tokens) > 0): // "Roll #", but not "C#"
+			end()
+			tokens = append(tokens, "no")
+		case r == '%' || r == '#' || r == '+':
 			end()
 			tokens = append(tokens, string(r))
 		case !unicode.In(r, unicode.L, unicode.M, unicode.N):
@@ -69,6 +72,11 @@ func Nearest(word string, choices []string) string {
 		}
 	}
 	return nearest
+}
+
+// OneEditApart reports whether two texts differ by at most one letter.
+func OneEditApart(a, b string) bool {
+	return distance([]rune(Fold(a)), []rune(Fold(b))) <= 1
 }
 
 func distance(a, b []rune) int {

@@ -18,37 +18,39 @@ type Meaning string
 
 // What a header can mean.
 const (
-	Unknown      Meaning = ""
-	Number       Meaning = "number"
-	OtherNumber  Meaning = "other_number"
-	Code         Meaning = "code"
-	ID           Meaning = "id"
-	Name         Meaning = "name"
-	GivenName    Meaning = "given_name"
-	FamilyName   Meaning = "family_name"
-	School       Meaning = "school"
-	SchoolCode   Meaning = "school_code"
-	District     Meaning = "district"
-	Stream       Meaning = "stream"
-	Total        Meaning = "total"
-	Average      Meaning = "average"
-	Result       Meaning = "result"
-	Status       Meaning = "status"
-	Mention      Meaning = "mention"
-	Subject      Meaning = "subject"
-	SubjectName  Meaning = "subject_name"
-	SubjectCode  Meaning = "subject_code"
-	Course       Meaning = "course"
-	Mark         Meaning = "mark"
-	Grade        Meaning = "grade"
-	Part         Meaning = "part"
-	Maximum      Meaning = "maximum"
-	Serial       Meaning = "serial"
-	Private      Meaning = "private"
-	PrivateAlone Meaning = "private_alone"
-	Period       Meaning = "period"
-	Bookkeeping  Meaning = "bookkeeping"
-	fillerPhrase Meaning = "filler"
+	Unknown          Meaning = ""
+	Number           Meaning = "number"
+	OtherNumber      Meaning = "other_number"
+	Code             Meaning = "code"
+	ID               Meaning = "id"
+	Name             Meaning = "name"
+	GivenName        Meaning = "given_name"
+	FamilyName       Meaning = "family_name"
+	School           Meaning = "school"
+	SchoolCode       Meaning = "school_code"
+	District         Meaning = "district"
+	Stream           Meaning = "stream"
+	Total            Meaning = "total"
+	Average          Meaning = "average"
+	Result           Meaning = "result"
+	Status           Meaning = "status"
+	Mention          Meaning = "mention"
+	Subject          Meaning = "subject"
+	SubjectName      Meaning = "subject_name"
+	SubjectCode      Meaning = "subject_code"
+	Course           Meaning = "course"
+	Mark             Meaning = "mark"
+	Grade            Meaning = "grade"
+	Part             Meaning = "part"
+	Maximum          Meaning = "maximum"
+	Serial           Meaning = "serial"
+	Private          Meaning = "private"
+	PrivateAlone     Meaning = "private_alone"
+	SubjectOrPrivate Meaning = "subject_or_private"
+	Summary          Meaning = "summary"
+	Period           Meaning = "period"
+	Bookkeeping      Meaning = "bookkeeping"
+	fillerPhrase     Meaning = "filler"
 )
 
 // What a result or a mark can say.
@@ -56,14 +58,17 @@ const (
 	Passed Meaning = "passed"
 	Failed Meaning = "failed"
 	Absent Meaning = "absent"
+
+	rating   Meaning = "rating"
+	withheld Meaning = "withheld"
 )
 
 //go:embed words.toml
 var wordsFile []byte
 
 type dictionary struct {
-	headers, values map[string]Meaning
-	fillers         map[string]bool
+	headers, values, others map[string]Meaning
+	fillers                 map[string]bool
 }
 
 var words = sync.OnceValue(func() dictionary {
@@ -79,11 +84,14 @@ func parse(file []byte) (dictionary, error) {
 	if err := toml.Unmarshal(file, &sections); err != nil {
 		return dictionary{}, err
 	}
-	d := dictionary{map[string]Meaning{}, map[string]Meaning{}, map[string]bool{}}
+	d := dictionary{map[string]Meaning{}, map[string]Meaning{}, map[string]Meaning{}, map[string]bool{}}
 	for meaning, languages := range sections {
 		into := d.headers
-		if meaning == Passed || meaning == Failed || meaning == Absent {
+		switch meaning {
+		case Passed, Failed, Absent:
 			into = d.values
+		case rating, withheld:
+			into = d.others
 		}
 		for _, list := range languages {
 			for phrase := range strings.SplitSeq(list, ",") {
@@ -104,6 +112,16 @@ func parse(file []byte) (dictionary, error) {
 // OfValue says whether a result or a mark means Passed, Failed or Absent.
 func OfValue(text string) Meaning {
 	return words().values[Fold(text)]
+}
+
+// IsRating reports whether text is a mark in words, such as "Very good".
+func IsRating(text string) bool {
+	return words().others[Fold(text)] == rating
+}
+
+// SaysWithheld reports whether text is a usual way to mark a withheld result.
+func SaysWithheld(text string) bool {
+	return words().others[Fold(text)] == withheld
 }
 
 // OfHeader says what a header means. It is exact when all of the header says
@@ -165,7 +183,7 @@ func qualified(noun, qualifier Meaning) Meaning {
 
 // Meanings that a few words can give to a whole header, the strongest first.
 // A name or a school is not among them: "Teacher's name" is no candidate's.
-var partialMeanings = []Meaning{Private, Maximum, Bookkeeping, Subject, Number, Average, Total, Period, Result, Part, Code, ID}
+var partialMeanings = []Meaning{Private, Maximum, Bookkeeping, Subject, SubjectOrPrivate, Number, Average, Total, Period, Result, Part, Code, ID}
 
 func (d dictionary) within(tokens []string) Meaning {
 	var found []Meaning

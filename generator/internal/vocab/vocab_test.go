@@ -5,7 +5,7 @@ import "testing"
 func TestHeadersMeanWhatTheySay(t *testing.T) {
 	for header, want := range map[string]Meaning{
 		"REG. NO.": Number, "regNo": Number, "Candidate's Roll No": Number, "رَقْم الجلوس": Number, "N° de table": Number,
-		"Name of the Student": Name, "NOM_AR": Name, "Teacher Name": Unknown, "Name of Father": Private,
+		"Name of the Student": Name, "NOM_AR": Name, "Village Name": Unknown, "Name of Father": Private,
 		"Name of School": School, "code école": SchoolCode, "School Phone": Private,
 		"English Total": Subject, "Mother Tongue": Subject, "English (Max 80)": Subject, "Max English": Maximum,
 		"Sinh": Subject, "Năm sinh": Private, "Result (Pass/Fail)": Result, "Result Date": Bookkeeping, "Data Structures": Subject,

@@ -1,0 +1,185 @@
+package roles
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"precook/generator/check"
+	"precook/generator/internal/cell"
+	"precook/generator/internal/vocab"
+)
+
+// A scale is the sort of marks that a column has.
+type scale int
+
+const (
+	noMarks scale = iota
+	// Any code looks like one of these two.
+	digits
+	letters
+	// otherMarks are numbers past 9 or with decimals, and grades such as A+.
+	otherMarks
+)
+
+func (c *Column) scale() scale {
+	if !c.holdsMarks() {
+		return noMarks
+	}
+	if c.share(func(text string) bool { return len(text) > 1 && cell.IsMark(text) && !isAbsence(text) }) > 0 {
+		return otherMarks
+	}
+	if c.share(isNumeric) >= 0.5 {
+		return digits
+	}
+	return letters
+}
+
+// subjectScales returns the scales of the subjects that are known by name. With
+// none of those, it goes by most of the columns that may be subjects.
+func subjectScales(columns []Column) map[scale]bool {
+	scales, unknown, all := map[scale]bool{}, map[scale]int{}, 0
+	for i := range columns {
+		c := &columns[i]
+		meaning, _ := meaningOf(c.Header)
+		if c.Hidden || !isOneOf(meaning, vocab.Subject, vocab.Unknown) {
+			continue
+		}
+		switch s := c.scale(); {
+		case s == noMarks:
+		case meaning == vocab.Subject:
+			scales[s] = true
+			if c.share(cell.IsGrade) >= 0.5 {
+				scales[letters] = true
+			}
+		default:
+			unknown[s]++
+			all++
+		}
+	}
+	if len(scales) == 0 {
+		for s, count := range unknown {
+			scales[s] = count >= 3 && count*2 > all
+		}
+	}
+	return scales
+}
+
+// Fewer values than this may all be small, or all alike, by chance.
+const enoughValues = 10
+
+// looksLikeCodes is true of single digits or letters where the subjects have
+// other marks.
+func (a *assigner) looksLikeCodes(c *Column) bool {
+	s := c.scale()
+	return s != otherMarks && !a.scales[s] && len(c.Values) >= enoughValues
+}
+
+// surelyMarks is for a header such as "Religion", under which a code must not
+// pass for a mark.
+func (a *assigner) surelyMarks(c *Column) bool {
+	if !c.holdsMarks() || c.mimicsMarks() {
+		return false
+	}
+	if c.share(cell.IsGrade) >= 0.7 {
+		return a.scales[letters] && slices.ContainsFunc(c.Values, func(text string) bool { return text[0] == 'A' })
+	}
+	return c.median() > 20*cell.One || c.distinct() > 20
+}
+
+// holdDespiteContent speaks up when one word of a longer header is all that
+// keeps marks from being published, as in "Parent Craft".
+func (a *assigner) holdDespiteContent(c *Column, why string, exact bool) {
+	c.hold(why)
+	last, _ := vocab.OfHeader(c.Name[strings.LastIndexAny(c.Name, " _")+1:])
+	if !exact && last != vocab.Bookkeeping && c.holdsMarks() && !c.mimicsMarks() && !a.looksLikeCodes(c) {
+		a.warnOfMarks(c, "its header suggests something else")
+	}
+}
+
+func (a *assigner) warnOfMarks(c *Column, reason string) {
+	a.report.Warn(check.Problem{
+		Code: "marks-held-back", At: a.at,
+		Text: fmt.Sprintf("%q looks like marks, but is held back because %s", c.Name, reason),
+		Hint: "if it is a subject, run precook init and move it to subjects in precook.toml",
+	})
+}
+
+// guessMarks decides about a column that has values and no other role.
+func (a *assigner) guessMarks(c *Column) {
+	switch meaning, _ := meaningOf(c.Header); {
+	case !c.Unnamed && !a.Long() && c.holdsPackedMarks():
+		c.Role = Packed
+	case !a.isSubject(c):
+		if c.hold(whyUnrecognised); meaning == vocab.SubjectOrPrivate {
+			c.hold(whyPrivate)
+		}
+	case a.Long():
+		c.Role = Part
+	default:
+		c.Role = Subject
+	}
+}
+
+// isSubject warns of a column that it turns down and is not sure about.
+func (a *assigner) isSubject(c *Column) bool {
+	switch meaning, exact := meaningOf(c.Header); meaning {
+	case vocab.Subject:
+		return c.holdsMarks() || c.share(isShort) >= 0.8 && c.share(isSubjectName) < 0.5 || exact && c.holdsWordedMarks()
+	case vocab.Mark, vocab.Part:
+		return c.holdsMarks() || exact && c.share(isNumeric) >= 0.5
+	case vocab.Grade:
+		isSchoolYear := c.distinct() == 1 && c.share(isNumeric) == 1 && len(c.Values) >= enoughValues
+		return c.holdsMarks() && !isSchoolYear
+	case vocab.SubjectOrPrivate:
+		return a.surelyMarks(c)
+	case vocab.Unknown:
+		switch {
+		case !c.holdsMarks() || c.mimicsMarks():
+		case c.Unnamed:
+			a.warnOfMarks(c, "it has no header")
+		case !a.Long() && a.looksLikeCodes(c):
+			a.warnOfMarks(c, "its header is unknown and its values may be codes")
+		default:
+			return true
+		}
+	}
+	return false
+}
+
+func isShort(text string) bool {
+	return utf8.RuneCountInString(text) <= 4 || isVerdict(text)
+}
+
+// holdsWordedMarks is false of what else stands under a subject's name: dates
+// under "Data", and languages under "Mother Tongue".
+func (c *Column) holdsWordedMarks() bool {
+	isOther := func(text string) bool {
+		return cell.IsDate(text) || isSubjectName(text) || personalNumber.MatchString(text)
+	}
+	return c.share(isOther) < 0.3 && (c.share(cell.HasDigit) >= 0.5 || c.distinct() <= 12)
+}
+
+// Settle decides about the columns that were blank at first, now that their
+// Values come from the whole table.
+func (p *Plan) Settle(at check.Place, report *check.Report) {
+	undecided := p.With(Undecided)
+	if len(undecided) == 0 {
+		return
+	}
+	a := &assigner{Plan: p, at: at, report: report, scales: subjectScales(p.Columns)}
+	for _, i := range undecided {
+		if c := &p.Columns[i]; len(c.Values) == 0 {
+			c.hold(whyEmpty)
+		} else {
+			a.guessMarks(c)
+		}
+	}
+}
+
+// IsEmptySubject reports whether only its lack of values holds the column back.
+func (c *Column) IsEmptySubject() bool {
+	meaning, _ := meaningOf(c.Header)
+	return c.Why == whyEmpty && meaning == vocab.Subject
+}

@@ -1,0 +1,82 @@
+package roles
+
+import (
+	"slices"
+	"sync"
+
+	"precook/generator/internal/grid"
+	"precook/generator/internal/vocab"
+)
+
+type reading struct {
+	meaning vocab.Meaning
+	exact   bool
+}
+
+// readings saves reading the same headers again for each question about them,
+// and for each file of a folder.
+var readings = struct {
+	sync.Mutex
+	of map[grid.Header]reading
+}{of: map[grid.Header]reading{}}
+
+const maxReadings = 20_000
+
+func meaningOf(h grid.Header) (meaning vocab.Meaning, exact bool) {
+	readings.Lock()
+	defer readings.Unlock()
+	r, known := readings.of[h]
+	if !known {
+		if len(readings.of) >= maxReadings {
+			clear(readings.of)
+		}
+		r.meaning, r.exact = read(h)
+		readings.of[h] = r
+	}
+	return r.meaning, r.exact
+}
+
+// What a column stays under a group that is no subject, such as "Particulars".
+var keptUnderGroup = []vocab.Meaning{
+	vocab.Number, vocab.OtherNumber, vocab.Name, vocab.GivenName, vocab.FamilyName, vocab.School, vocab.SchoolCode, vocab.District,
+	vocab.Stream, vocab.Course, vocab.PrivateAlone, vocab.SubjectOrPrivate, vocab.Period, vocab.Serial,
+}
+
+// read takes a header of two levels as a whole where it can.
+func read(h grid.Header) (meaning vocab.Meaning, exact bool) {
+	if h.Unnamed {
+		return vocab.Unknown, false
+	}
+	whole, exact := vocab.OfHeader(h.Name)
+	if h.Group == "" || exact {
+		return whole, exact
+	}
+	group, groupExact := vocab.OfHeader(h.Group)
+	leaf, leafExact := vocab.OfHeader(h.Leaf)
+	overPart := leafExact && leaf == vocab.Part && !groupExact
+	switch {
+	case !overPart && isOneOf(whole, vocab.Private, vocab.Maximum, vocab.Bookkeeping):
+		return whole, groupExact && group == whole || leafExact && leaf == whole
+	case groupExact && isOneOf(group, vocab.Total, vocab.Average, vocab.Result):
+		return group, false
+	case group == vocab.Subject:
+	case leafExact && slices.Contains(keptUnderGroup, leaf):
+		return leaf, true
+	case leaf == vocab.Unknown:
+		return vocab.Unknown, false
+	}
+	return vocab.Subject, false
+}
+
+func isOneOf(meaning vocab.Meaning, meanings ...vocab.Meaning) bool {
+	return slices.Contains(meanings, meaning)
+}
+
+// Canonical is the same for headers that differ only in spelling, and for those
+// that name something a table has one of, such as "Reg No" and "Register Number".
+func Canonical(h grid.Header) string {
+	if meaning, exact := meaningOf(h); exact && isOneOf(meaning, vocab.Number, vocab.Name, vocab.School, vocab.Total, vocab.Result) {
+		return string(meaning)
+	}
+	return vocab.Fold(h.Name)
+}

@@ -1,0 +1,74 @@
+package roles
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"precook/generator/internal/vocab"
+)
+
+// Some tables have columns such as Sub1, Mark1, Grade1, Sub2, Mark2, Grade2,
+// and each candidate has subjects of their own in them.
+
+var numberedHeader = regexp.MustCompile(`^(\D*?)0*(\d+)(\D*)$`)
+
+// numbered takes "Sub 1 Score" apart into "1" and "Score", and "Mark1" into "1"
+// and "Mark". Both are empty for a header that has not exactly one number.
+func (c *Column) numbered() (number, word string) {
+	match := numberedHeader.FindStringSubmatch(c.Name)
+	if match == nil {
+		return "", ""
+	}
+	if word = strings.Trim(match[3], " _-.>()"); word == "" {
+		word = strings.Trim(match[1], " _-.>()")
+	}
+	return match[2], word
+}
+
+func (a *assigner) guessPairs(open []int) {
+	names, marks := map[string]int{}, map[string][]int{}
+	hasMark := map[string]bool{}
+	for _, i := range open {
+		number, word := a.Columns[i].numbered()
+		meaning, exact := vocab.OfHeader(word)
+		_, named := names[number]
+		switch {
+		case !exact:
+		case meaning == vocab.SubjectName, meaning == vocab.SubjectCode && !named:
+			names[number] = i
+		case isOneOf(meaning, vocab.Mark, vocab.Grade, vocab.Part, vocab.Total):
+			marks[number] = append(marks[number], i)
+			hasMark[number] = hasMark[number] || meaning == vocab.Mark || meaning == vocab.Total
+		}
+	}
+	for number, name := range names {
+		// "Paper 1" beside "Grade 1" may hold the mark itself.
+		if marks[number] == nil || !hasMark[number] && a.Columns[name].holdsMarks() {
+			continue
+		}
+		a.Columns[name].Role = SubjectNames
+		for _, i := range marks[number] {
+			a.Columns[i].Role = Subject
+		}
+	}
+}
+
+// pairSubjects gives each of the SubjectNames the subject columns that have its
+// number, or else the one after it.
+func (a *assigner) pairSubjects() {
+	for _, name := range a.With(SubjectNames) {
+		number, _ := a.Columns[name].numbered()
+		columns := slices.DeleteFunc(a.With(Subject), func(i int) bool {
+			other, _ := a.Columns[i].numbered()
+			return other != number || number == "" && i != name+1
+		})
+		if len(columns) == 0 {
+			a.report.Fail(a.config.Mistake("columns.subject_names", "list its marks under subjects; their header must have the same number, as Sub1 and Mark1 do",
+				"%q names no column of marks", a.Columns[name].Name))
+		}
+		for _, i := range columns {
+			a.Columns[i].NamedBy = &name
+		}
+	}
+}
