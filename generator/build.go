@@ -15,6 +15,7 @@ import (
 	"precook/generator/internal/pages"
 	"precook/generator/internal/render"
 	"precook/generator/internal/roles"
+	"precook/generator/internal/schools"
 	"precook/generator/internal/vocab"
 	"precook/output"
 )
@@ -36,6 +37,7 @@ type build struct {
 	address  func(index int) string
 	renderer *render.Renderer
 	files    []pages.File
+	schools  *schools.Site // nil without school pages
 	forecast *output.Forecast
 }
 
@@ -153,7 +155,7 @@ func (b *build) claim(context.Context) (err error) {
 func (b *build) read(ctx context.Context) (err error) {
 	b.exam, err = exam.Read(ctx, exam.Options{
 		Inputs: b.Paths, Config: b.config, Password: b.Password, Limit: b.Limit, Report: b.report,
-		Progress: func(rows int, fraction float64) { b.Progress(Reading, rows, int(float64(rows)/max(fraction, 1e-4))) },
+		Progress: b.readingProgress,
 	})
 	if plan := b.exam.Plan; plan != nil {
 		b.summary.Columns = describeColumns(plan)
@@ -164,6 +166,10 @@ func (b *build) read(ctx context.Context) (err error) {
 	b.summary.Candidates, b.summary.Tables = b.exam.Keys.Len(), b.exam.Tallies()
 	b.useColumnLabels(b.exam.Plan)
 	return b.applyRules(ctx)
+}
+
+func (b *build) readingProgress(rows int, fraction float64) {
+	b.Progress(Reading, rows, int(float64(rows)/max(fraction, 1e-4)))
 }
 
 // useColumnLabels makes pages say "GPA" and not "Total" over a GPA.

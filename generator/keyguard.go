@@ -10,6 +10,7 @@ import (
 	"precook/generator/internal/codes"
 	"precook/generator/internal/exam"
 	"precook/generator/internal/pages"
+	"precook/generator/internal/slips"
 	"precook/output"
 )
 
@@ -32,11 +33,19 @@ func (b *build) loadKey(path string) (*codes.Key, error) {
 
 // isWithin reports whether path, which need not exist, is the folder or lies in it.
 func isWithin(path, folder string) bool {
-	want, err := os.Stat(folder)
-	return err == nil && findAbove(path, func(above string) bool {
-		info, err := os.Stat(above)
-		return err == nil && os.SameFile(info, want)
-	}) != ""
+	return findAbove(path, func(above string) bool { return sameFile(above, folder) }) != ""
+}
+
+// sameFile goes by name where the files do not exist yet.
+func sameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	if errA == nil && errB == nil {
+		return os.SameFile(infoA, infoB)
+	}
+	a, _ = filepath.Abs(a)
+	b, _ = filepath.Abs(b)
+	return a == b
 }
 
 // findAbove returns the nearest match among a path and the folders around it,
@@ -96,7 +105,7 @@ func (b *build) checkSameKey(key *codes.Key) error {
 // checkNoCodesAmong goes by content, since a copy may have any name.
 func (b *build) checkNoCodesAmong(files []pages.File) error {
 	for _, file := range files {
-		if codes.IsKeyFile(file.Content) {
+		if codes.IsKeyFile(file.Content) || slips.IsOurs(file.Content) {
 			return &check.Problem{
 				Code: "codes-key", At: check.Place{File: filepath.Join(b.config.Site.Template, file.Name)},
 				Text: "this file gives away access codes, and the static folder is published", Hint: "move it out of the template's folder",

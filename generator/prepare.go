@@ -9,7 +9,6 @@ import (
 
 	"precook/generator/check"
 	"precook/generator/internal/exam"
-	"precook/generator/internal/pages"
 	"precook/generator/internal/render"
 	"precook/generator/internal/result"
 	"precook/output"
@@ -23,7 +22,7 @@ const (
 )
 
 // prepare makes all that the pages share, and tries it on real candidates.
-func (b *build) prepare(context.Context) error {
+func (b *build) prepare(ctx context.Context) error {
 	file, text := b.pages.ResultTemplate()
 	template, err := render.Parse(file, text, b.pages.Exam(), b.exam.Fields(), b.report.Warn)
 	if err != nil {
@@ -39,10 +38,13 @@ func (b *build) prepare(context.Context) error {
 	if b.renderer, err = template.Prepare(samples); err != nil {
 		return err
 	}
-	if b.files, err = b.pages.Files(pages.Site{Manifest: &b.manifest}); err != nil {
+	if b.files, err = b.pages.Files(b.siteOfPages()); err != nil {
 		return err
 	}
 	if err := b.checkNoCodesAmong(b.files); err != nil {
+		return err
+	}
+	if err := b.prepareSchoolsAndStats(ctx); err != nil {
 		return err
 	}
 	if err := b.foresee(samples, addresses); err != nil {
@@ -101,6 +103,9 @@ func (b *build) foresee(samples []result.Candidate, addresses []string) error {
 	}
 	for _, file := range b.files {
 		b.forecast.AddFile(file.Name, len(file.Content))
+	}
+	for name, size := range b.schoolFiles {
+		b.forecast.AddFile(name, size)
 	}
 	b.summary.Forecast = b.forecast.Needs()
 	return nil

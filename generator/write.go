@@ -5,7 +5,11 @@ import "context"
 // write makes the site aside and swaps it in.
 func (b *build) write(ctx context.Context) error {
 	b.exam.CloseFiles()
-	writer, err := b.target.Create(b.manifest, len(b.files))
+	otherFiles := len(b.files)
+	for range b.schoolFiles {
+		otherFiles++
+	}
+	writer, err := b.target.Create(b.manifest, otherFiles)
 	if err != nil {
 		return err
 	}
@@ -19,6 +23,9 @@ func (b *build) write(ctx context.Context) error {
 		return err
 	}
 	if err := b.cook(ctx, writer); err != nil {
+		return err
+	}
+	if err := b.writeSchools(ctx, writer); err != nil {
 		return err
 	}
 	manifest, err := writer.Commit()

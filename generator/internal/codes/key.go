@@ -19,9 +19,6 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"precook/generator/check"
 )
 
@@ -102,20 +99,19 @@ func Load(path string) (*Key, error) {
 	return parse(path, data)
 }
 
-// asText undoes what Notepad and PowerShell do to a file.
+// asText drops the mark that Notepad may put first.
 func asText(data []byte) []byte {
-	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	return text
+	return bytes.TrimPrefix(data, []byte("\ufeff"))
 }
 
 // IsKeyFile reports whether that is the content of anybody's key file.
 func IsKeyFile(content []byte) bool {
-	return bytes.HasPrefix(asText(content[:min(len(content), 64)]), []byte(magic))
+	return bytes.HasPrefix(asText(content), []byte(magic))
 }
 
 func parse(path string, data []byte) (*Key, error) {
 	lines := strings.Split(string(asText(data)), "\n")
-	switch found, ours := strings.CutPrefix(strings.TrimSpace(lines[0]), magic); {
+	switch found, ours := strings.CutPrefix(strings.TrimRight(lines[0], " \r"), magic); {
 	case !ours:
 		return nil, keyProblem(path, "name the file that precook codes made; to make a key, give precook codes a name that is not taken", "this is not a key file")
 	case found != version:
@@ -167,11 +163,7 @@ func (k *Key) Replace(holder Holder, names []string) error {
 		text += fmt.Sprintf("replaced %s %+q\n", holder, name)
 		k.replaced[owner{holder, name}]++
 	}
-	if err := k.write(os.O_APPEND, text); err != nil {
-		return err
-	}
-	_, err := Load(k.path)
-	return err
+	return k.write(os.O_APPEND, text)
 }
 
 // A Maker derives codes on one goroutine.

@@ -155,7 +155,8 @@ type Privacy struct {
 type Schools struct {
 	Pages bool `toml:"pages"`
 	// CodesKey makes the schools' codes where candidates have none.
-	CodesKey string `toml:"codes_key"`
+	CodesKey     string `toml:"codes_key"`
+	CSVSeparator string `toml:"csv_separator"`
 }
 
 // Statistics turns on the statistics page.

@@ -34,6 +34,7 @@ func (c *Config) validate(report *check.Report) {
 	v := validator{c, report}
 	v.oneOf("site.layout", string(c.Site.Layout), string(output.Sharded), string(output.Flat))
 	v.oneOf("privacy.date_order", c.Privacy.DateOrder, "dmy", "mdy", "ymd")
+	v.oneOf("schools.csv_separator", c.Schools.CSVSeparator, ",", ";")
 	v.oneOf("privacy.secret_kind", c.Privacy.SecretKind, string(output.DateSecret), string(output.TextSecret))
 	v.require(c.Privacy.PINDigits >= 0 && c.Privacy.PINDigits <= maxPINDigits, "privacy.pin_digits", "write how many digits a PIN has",
 		"pin_digits cannot be %d", c.Privacy.PINDigits)

@@ -133,6 +133,9 @@ func (e *Exam) settle(context.Context) error {
 	if e.Keys.Len() == 0 && !e.Report.Failed() {
 		return &check.Problem{Code: "no-results", At: at, Text: "there is a header but no candidate", Hint: "check that this is the right file"}
 	}
+	if e.NamesOnly {
+		return nil
+	}
 	if !e.Plan.HasMarks() {
 		return &check.Problem{
 			Code: "no-marks", At: at, Text: "no column was recognised as marks, a total or a result",

@@ -20,9 +20,11 @@ type Options struct {
 	Config   *config.Config
 	Password func() (string, error)
 	// Limit, if not zero, is how many candidates to take.
-	Limit    int
-	Progress func(rows int, fraction float64)
-	Report   *check.Report
+	Limit int
+	// NamesOnly reads a list of candidates, which needs no marks and may repeat a person.
+	NamesOnly bool
+	Progress  func(rows int, fraction float64)
+	Report    *check.Report
 }
 
 // An Exam is the results as they were read.

@@ -146,7 +146,7 @@ func firstAndOther(rows []*row, col int) (first, other *row) {
 }
 
 func (r *Reader) duplicate(first, other *row) {
-	if r.report == nil {
+	if r.report == nil || r.NamesOnly && (r.nameIn(other) == "" || strings.EqualFold(r.nameIn(first), r.nameIn(other))) {
 		return
 	}
 	text := fmt.Sprintf("register number %s is also on %s", other.number, relativePlace(first, other))

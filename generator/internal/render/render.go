@@ -112,14 +112,25 @@ func (f *tunedFormat) train(samples []result.Candidate) bool {
 
 // Page renders any other page, once. A mistake is a *check.Problem.
 func Page(file, text string, data any) ([]byte, error) {
-	src := newSource(file, text)
-	html, _, err := src.load(data)
+	page, err := LoadPage(file, text, data)
 	if err != nil {
 		return nil, err
 	}
-	var page bytes.Buffer
-	if err := html.Execute(&page, data); err != nil {
-		return nil, src.explain(err)
+	return page(data)
+}
+
+// LoadPage is [Page] for many pages from one template, with data like the sample.
+func LoadPage(file, text string, sample any) (func(data any) ([]byte, error), error) {
+	src := newSource(file, text)
+	html, _, err := src.load(sample)
+	if err != nil {
+		return nil, err
 	}
-	return page.Bytes(), nil
+	return func(data any) ([]byte, error) {
+		var page bytes.Buffer
+		if err := html.Execute(&page, data); err != nil {
+			return nil, src.explain(err)
+		}
+		return page.Bytes(), nil
+	}, nil
 }

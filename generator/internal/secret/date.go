@@ -186,11 +186,12 @@ func split(numbers []string, text string) (_ []string, month int, ok bool) {
 			continue
 		}
 		r, size := utf8.DecodeRuneInString(text)
-		if !unicode.IsLetter(r) {
+		// As in the look-up, other scripts' words, such as 年 and هـ, only part the numbers.
+		if !unicode.Is(unicode.Latin, r) {
 			text = text[size:]
 			continue
 		}
-		rest := strings.TrimLeftFunc(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsMark(r) })
+		rest := strings.TrimLeftFunc(text, func(r rune) bool { return unicode.In(r, unicode.Latin, unicode.Mn) })
 		found, known := monthOf(text[:len(text)-len(rest)])
 		if !known || found > 0 && month > 0 {
 			return nil, 0, false
@@ -200,7 +201,7 @@ func split(numbers []string, text string) (_ []string, month int, ok bool) {
 	return numbers, month, true
 }
 
-// knownWords has the month of each word understood so far. The vocabulary bounds it.
+// knownWords has the month of each Latin word understood so far.
 var knownWords sync.Map
 
 // monthOf gives 0 for a word that may be skipped, such as "of" or "Friday".

@@ -1,0 +1,120 @@
+package pages
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	bcp47 "golang.org/x/text/language"
+	"golang.org/x/text/message"
+
+	"precook/generator/internal/render"
+)
+
+// listLength is how many items one page of a list has.
+const listLength = 500
+
+// Series loads the page of that name once, to be made many times with data of
+// the sample's type.
+func Series[T any](s *Set, name string, site Site, sample T) (func(T) ([]byte, error), error) {
+	src, err := s.folder.page(name)
+	if err != nil {
+		return nil, err
+	}
+	with := func(data T) *view {
+		v := s.view(site)
+		v.Data = data
+		return v
+	}
+	page, err := render.LoadPage(src.file, src.text, with(sample))
+	return func(data T) ([]byte, error) { return page(with(data)) }, err
+}
+
+// List makes the page of that name, and as many more under s/ as the items need.
+func List[Item, Data any](s *Set, name string, site Site, items []Item, data func(part []Item, pager []Link, first bool) Data) (files []File, err error) {
+	page, err := Series(s, name, site, data(nil, nil, true))
+	if err != nil {
+		return nil, err
+	}
+	nameOf := func(n int) string {
+		if n == 1 {
+			return name
+		}
+		return fmt.Sprintf("s/%s/%d.html", strings.TrimSuffix(name, ".html"), n)
+	}
+	count := PageCount(len(items), listLength)
+	for n := 1; n <= count; n++ {
+		content, err := page(data(items[(n-1)*listLength:min(n*listLength, len(items))], Pager(n, count, nameOf), n == 1))
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, File{nameOf(n), content})
+	}
+	return files, nil
+}
+
+// A Link leads to one of several numbered pages or files.
+type Link struct {
+	Number  int
+	Name    string // the file's, in the site
+	Current bool
+}
+
+// Pager links to the first and last of several pages and to those near the
+// current one. Pages count from 1.
+func Pager(current, pages int, name func(page int) string) (links []Link) {
+	if pages < 2 {
+		return nil
+	}
+	numbers := []int{1, pages}
+	for _, step := range []int{-1000, -100, -10, -3, -2, -1, 0, 1, 2, 3, 10, 100, 1000} {
+		numbers = append(numbers, min(max(current+step, 1), pages))
+	}
+	slices.Sort(numbers)
+	for _, n := range slices.Compact(numbers) {
+		links = append(links, Link{n, name(n), n == current})
+	}
+	return links
+}
+
+// PageCount is how many pages of that size the items need, and at least one.
+func PageCount(items, size int) int {
+	return max(1, (items+size-1)/size)
+}
+
+// Passes are what a group's breakdown shows.
+type Passes struct {
+	Passed   int     `json:"passed"`
+	PassRate float64 `json:"pass_rate"`
+}
+
+// NewPasses works out the rate.
+func NewPasses(passed, candidates int) *Passes {
+	return &Passes{passed, Percent(passed, candidates)}
+}
+
+// Percent has one decimal, and is 0 or 100 only when that is exact.
+func Percent(part, whole int) float64 {
+	percent := math.Round(1000*float64(part)/float64(max(whole, 1))) / 10
+	if 0 < part && part < whole {
+		return min(max(percent, 0.1), 99.9)
+	}
+	return percent
+}
+
+// printer keeps to the digits that marks are written in.
+func (v *view) printer() *message.Printer {
+	tag, _ := bcp47.Make(v.Exam.Lang).SetTypeForKey("nu", "latn")
+	return message.NewPrinter(tag)
+}
+
+// Count writes a number as the page's language does.
+func (v *view) Count(n int) string {
+	return v.printer().Sprintf("%d", n)
+}
+
+// Rate writes a percentage as the page's language does.
+func (v *view) Rate(percent float64) string {
+	return v.printer().Sprintf("%.1f%%", percent)
+}

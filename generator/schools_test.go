@@ -1,0 +1,104 @@
+package generator_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+)
+
+const schoolsConfig = "[exam]\npassed = 'Passed'\n[schools]\npages = true\n[statistics]\npage = true\n"
+
+func (o outcome) file(name string) string {
+	o.Helper()
+	content, err := o.site.File(name)
+	if err != nil {
+		o.Fatal(err)
+	}
+	return string(content)
+}
+
+// schoolFiles lists, by "name, district", each school's files without their extension.
+func (o outcome) schoolFiles() map[string]string {
+	o.Helper()
+	var index [][4]string
+	if err := json.Unmarshal([]byte(o.file("s/schools.json")), &index); err != nil {
+		o.Fatal(err)
+	}
+	files := map[string]string{}
+	for _, school := range index {
+		files[school[2]+", "+school[3]] = "s/" + school[0][:2] + "/" + school[0]
+	}
+	return files
+}
+
+func (o outcome) fileHas(name string, texts ...string) {
+	o.Helper()
+	for _, text := range texts {
+		if content := o.file(name); !strings.Contains(content, text) {
+			o.Errorf("%s lacks %q:\n%s", name, text, content[max(0, len(content)-3000):])
+		}
+	}
+}
+
+func TestEachSchoolHasItsOwnCandidates(t *testing.T) {
+	o := newDesk(t).write("precook.toml", schoolsConfig+"[withheld]\nnumbers = ['0104']").write("r.csv", `Roll No,Name,School,District,English,Music,Result
+0101,=Anu <b>,Govt HS,North,50,,Passed
+0102,Biju,Govt HS,South,60,70,PASSED
+0103,Chitra,GOVT  HS,North,20,,Failed
+0104,Devi,Govt HS,North,77,88,Passed
+0105,Elias,,,40,40,Passed
+`).build("r.csv")
+	files := o.schoolFiles()
+	want := [][]string{
+		{"Register number", "Name", "School", "District", "English", "Result"},
+		{"0101\t", "'=Anu <b>", "Govt HS", "North", "50", "Passed"},
+		{"0103\t", "Chitra", "GOVT  HS", "North", "20", "Failed"},
+		{"0104\t", "Devi", "", "", "", "This result is withheld"},
+	}
+	if got := readCSV(t, []byte(o.file(files["Govt HS, North"]+".csv"))); len(files) != 2 || !slices.EqualFunc(got, want, slices.Equal) {
+		t.Errorf("the schools are %v, and one has %q", files, got)
+	}
+	o.fileHas(files["Govt HS, North"]+".html", "50.0%", "=Anu &lt;b&gt;", `href="/r/0101.html"`)
+	o.fileHas(files["Govt HS, South"]+".html", "100.0%")
+	o.fileHas("schools.html", files["Govt HS, South"]+".html")
+	o.fileHas("index.html", "schools.html", "stats.html")
+	if stats := o.file("stats.json"); strings.Contains(stats, "pass") || strings.Contains(stats, "distribution") {
+		t.Errorf("four results were broken down: %s", stats)
+	}
+}
+
+func TestLargeSchoolAndLongListsGoOverSeveralPages(t *testing.T) {
+	var results strings.Builder
+	results.WriteString("Roll No,Name,School,District,English,Result\n")
+	for i := range 3000 {
+		school := "Open School"
+		if i%5 == 0 {
+			school = fmt.Sprint("School ", i)
+		}
+		fmt.Fprintf(&results, "%d,Pupil,%s,North,%d,%s\n", 10_000+i, school, i%100, []string{"Failed", "Passed", "Passed"}[i%3])
+	}
+	o := newDesk(t).write("precook.toml", schoolsConfig).write("r.csv", results.String()).build("r.csv")
+	large := o.schoolFiles()["Open School, North"]
+	o.fileHas(large+".html", large+"-0/3.html", "2,400")
+	o.fileHas(large+"-0/3.html", "12999")
+	o.fileHas("schools.html", "s/schools/2.html")
+	o.fileHas("s/stats/2.html", "School 995", "Not shown")
+	o.fileHas("stats.json", `"candidates":3000,"passed":2000,"pass_rate":66.7`, `{"label":"90–100","candidates":300,"percent":10}`)
+	if rows := readCSV(t, []byte(o.file(large+".csv"))); len(rows) != 1+2400 {
+		t.Errorf("%d rows", len(rows))
+	}
+}
+
+func TestSchoolPagesRefuse(t *testing.T) {
+	const results = "Roll No,Name,PIN,School Code,School,District,English,Result\n101,Anu,4821,1,Govt HS,North,50,Pass\n102,Biju,9310,2,St Mary,South,60,Pass\n"
+	try := func(config, results string) outcome {
+		return newDesk(t).write("precook.toml", schoolsConfig+config).write("r.csv", results).try("r.csv")
+	}
+	try("", results).warns("no-passes", `"Pass"`)
+	try("[privacy]\nsecret_column = 'PIN'", results).fails("config", "each school needs a code")
+	try("", strings.Replace(results, ",2,", ",1,", 1)).fails("school-code-shared", "St Mary")
+	try("", "Roll No,Name,English,Result\n101,Anu,50,Passed\n").fails("config", "each candidate's school")
+	try("", "Roll No,Name,School,English\n101,Anu,Govt HS,50\n").fails("config", "each candidate's result")
+}

@@ -1,0 +1,108 @@
+// @ts-check
+// Finds a school by code or name. Where schools have access codes, the page's
+// address comes from the code, as in generator/internal/schools.
+
+{
+  /** @typedef {{ref: string, title: string, place: string, code: string, text: string}} School */
+
+  const mostMatches = 30;
+  const part = (/** @type {string} */ id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
+  const [search, query, matches, lock] = ["search", "query", "matches", "lock"].map(part);
+
+  /** @type {Promise<School[]> | undefined} */
+  let index;
+  /** @type {School} */
+  let chosen;
+
+  /** @param {string} id of the one message to show, or "" */
+  const tell = (id) => {
+    for (const message of part("status").querySelectorAll("p")) message.hidden = message.id != id;
+  };
+
+  /** Ignores case, accents, Arabic vowels and the script of digits. @param {string} text */
+  const fold = (text) => asciiDigits(text.normalize("NFKD").replace(/[\u0300-\u036f\u064b-\u065f\u0640.'’]/g, "")).toLowerCase();
+
+  const pageOf = (/** @type {string} */ address) => `${site.base}s/${address.slice(0, 2)}/${address}.html`;
+
+  const loadIndex = async () => {
+    const response = await fetch(site.base + "s/schools.json");
+    /** @type {string[][]} */
+    const rows = await response.json();
+    return rows.map(([ref, code, name, district]) => ({
+      ref, title: name || code, place: (name ? code + " " : "") + district, code: fold(code), text: fold(`${code} ${name} ${district}`),
+    }));
+  };
+
+  /** @param {Element} parent @param {string} tag @param {string} text */
+  const add = (parent, tag, text = "") => {
+    const element = parent.appendChild(document.createElement(tag));
+    element.textContent = text;
+    return element;
+  };
+
+  /** @param {School} school */
+  const choose = (school) => {
+    chosen = school;
+    part("chosen").textContent = "";
+    add(part("chosen"), "bdi", [school.title, school.place.trim()].filter(Boolean).join(", "));
+    matches.hidden = true;
+    lock.hidden = false;
+    tell("");
+    part("code").focus();
+  };
+
+  /** @param {School} school */
+  const list = (school) => {
+    const item = add(add(matches, "li"), lock ? "button" : "a");
+    add(item, "bdi", school.title);
+    add(add(item, "small"), "bdi", school.place);
+    if (lock) item.onclick = () => choose(school);
+    else item.setAttribute("href", pageOf(school.ref));
+  };
+
+  const find = async () => {
+    let schools;
+    try {
+      schools = await (index = index || loadIndex());
+    } catch (error) {
+      index = undefined;
+      return tell("failed");
+    }
+    const typed = fold(query.value).trim();
+    const words = typed.split(/[\s,]+/);
+    const found = typed ? schools.filter((school) => words.every((word) => school.text.includes(word))) : [];
+    const exact = found.filter((school) => school.code == typed);
+    matches.textContent = "";
+    [...new Set([...exact, ...found])].slice(0, mostMatches).forEach(list);
+    matches.hidden = !found.length;
+    part("all").hidden = Boolean(typed);
+    if (lock) lock.hidden = true;
+    tell(typed && !found.length ? "none" : found.length > mostMatches ? "more" : "");
+  };
+
+  const unlock = async () => {
+    const code = normalSecret("code", part("code").value);
+    if (!code) return tell("wrong");
+    if (!crypto.subtle) return tell("insecure");
+    const { ref } = chosen;
+    const page = pageOf(await tokenOf("school", ref, code));
+    const response = await fetch(page);
+    // Some hosts answer any address with 200. During a hold, the page says when it ends.
+    if (response.status == 503 || (await response.text()).includes(ref)) return location.assign(page);
+    tell(response.status == 429 ? "limited" : response.status >= 500 ? "failed" : "wrong");
+  };
+
+  search.hidden = false;
+  query.oninput = find;
+  search.onsubmit = (event) => {
+    event.preventDefault();
+    find().then(() => matches.children.length == 1 && /** @type {HTMLElement} */ (matches.querySelector("a, button")).click());
+  };
+  if (lock) {
+    lock.onsubmit = (event) => {
+      event.preventDefault();
+      tell("");
+      unlock().catch(() => tell("failed"));
+    };
+  }
+}
