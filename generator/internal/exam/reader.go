@@ -85,9 +85,9 @@ func (r *Reader) assemble(index int, records []string) {
 	r.fillPerson(rows)
 	if r.isWithheld(rows) {
 		e.Status, e.Revised = result.Withheld, ""
-		return
+	} else if !r.NamesOnly {
+		r.fillResult(rows)
 	}
-	r.fillResult(rows)
 }
 
 // reconcile checks a candidate's several rows against each other, and puts
