@@ -4,7 +4,7 @@ BUILD := -trimpath -ldflags '-s -w -X main.commit=$(COMMIT)'
 STATICCHECK := $(GO) run honnef.co/go/tools/cmd/staticcheck@v0.8.2
 LISTEN ?= 127.0.0.1:8080
 
-.PHONY: build install demo test lint bench dist clean
+.PHONY: build install demo test test-windows lint bench dist clean
 
 build:
 	CGO_ENABLED=0 $(GO) build $(BUILD) -o bin/ ./cmd/precook
@@ -24,6 +24,9 @@ demo: build
 # TESTFLAGS=-race needs a C compiler.
 test:
 	$(GO) test $(TESTFLAGS) ./...
+
+test-windows:
+	bash cmd/precook/packaging/wine.sh
 
 lint:
 	@unformatted=$$(gofmt -l .) && test -z "$$unformatted" || { echo "run gofmt -w on: $$unformatted"; exit 1; }
