@@ -115,8 +115,8 @@ const (
 	Rounded NoteKind = iota + 1
 	// Uncomputed is a formula with no stored result. Its text is empty.
 	Uncomputed
-	// Imprecise is a floating-point number of more than 15 whole digits, of
-	// which the last are lost.
+	// Imprecise is a floating-point number with more whole digits than its type
+	// keeps: 15 in a spreadsheet, and 7 in a database's Single or real.
 	Imprecise
 )
 

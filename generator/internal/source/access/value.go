@@ -100,9 +100,9 @@ func (s *scanner) appendValue(dst []byte, c *column, stored []byte) []byte {
 	case kindCurrency:
 		return dbvalue.AppendCurrency(dst, int64(le.Uint64(stored)))
 	case kindSingle:
-		return s.appendSingle(dst, math.Float32frombits(le.Uint32(stored)))
+		return s.noteImprecise(dbvalue.AppendSingle(dst, math.Float32frombits(le.Uint32(stored))))
 	case kindDouble:
-		return s.appendDouble(dst, math.Float64frombits(le.Uint64(stored)))
+		return s.noteImprecise(dbvalue.AppendDouble(dst, math.Float64frombits(le.Uint64(stored))))
 	case kindDecimal:
 		return appendDecimal(dst, c, stored)
 	case kindDate:
@@ -134,24 +134,11 @@ func appendInteger(dst, stored []byte) []byte {
 	return strconv.AppendInt(dst, n, 10)
 }
 
-func (s *scanner) appendDouble(dst []byte, v float64) []byte {
-	dst, imprecise := dbvalue.AppendDouble(dst, v)
+func (s *scanner) noteImprecise(text []byte, imprecise bool) []byte {
 	if imprecise {
 		s.note(source.Imprecise, nil)
 	}
-	return dst
-}
-
-func (s *scanner) appendSingle(dst []byte, single float32) []byte {
-	const lastExact = 1 << 24
-	v := float64(single)
-	if v == 0 || math.IsNaN(v) || math.IsInf(v, 0) {
-		return s.appendDouble(dst, v)
-	}
-	if math.Abs(v) > lastExact {
-		s.note(source.Imprecise, nil)
-	}
-	return strconv.AppendFloat(dst, v, 'f', -1, 32)
+	return text
 }
 
 func appendDecimal(dst []byte, c *column, stored []byte) []byte {

@@ -29,7 +29,9 @@ type Reader struct {
 	offset, size int64
 	charset      Charset
 	// settle picks the encoding at the first byte that is not ASCII.
-	settle  func(offset int64) (Charset, error)
+	settle func(offset int64) (Charset, error)
+	// watch sees each chunk of a code page before it is decoded.
+	watch   func(c Charset, chunk []byte, offset int64)
 	decoder transform.Transformer
 	raw     []byte
 }
@@ -67,6 +69,9 @@ func (r *Reader) Next(text []byte) ([]byte, error) {
 	used := n
 	switch {
 	case !inPlace:
+		if r.watch != nil {
+			r.watch(r.charset, chunk, r.offset)
+		}
 		text, used = r.decode(text, chunk)
 	case r.settle != nil:
 		if used = asciiPrefix(chunk); used == 0 {
@@ -129,6 +134,9 @@ func (r *Reader) decode(text, src []byte) (out []byte, used int) {
 }
 
 const highBits = 0x8080808080808080
+
+// IsASCII reports whether text is the same in every 8-bit encoding.
+func IsASCII(text []byte) bool { return asciiPrefix(text) == len(text) }
 
 func asciiPrefix(p []byte) int {
 	i := 0

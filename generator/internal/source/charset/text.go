@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
@@ -26,6 +27,7 @@ type Text struct {
 	once    sync.Once
 	settled Charset
 	err     error
+	belied  atomic.Bool // the user has been told of UTF-8 that was read as a code page
 }
 
 // OpenText looks at the first bytes of in.
@@ -65,7 +67,7 @@ func (t *Text) NewReader() *Reader {
 		return t.Marked.NewReader(t.in.Data, t.Start, t.in.Size)
 	}
 	r := UTF8.NewReader(t.in.Data, 0, t.in.Size)
-	r.settle = t.Settle
+	r.settle, r.watch = t.Settle, t.WarnIfUTF8
 	return r
 }
 
@@ -90,6 +92,7 @@ func (t *Text) settle(offset int64) (Charset, error) {
 	switch {
 	case t.Chosen != Raw:
 		if t.Chosen != UTF8 && utf8.Valid(whole) {
+			t.belied.Store(true)
 			t.in.Warn(t.Chosen.beliedWarning(at, whole))
 		}
 		return t.Chosen, nil
@@ -113,8 +116,7 @@ func (c Charset) beliedWarning(at check.Place, sample []byte) check.Problem {
 	return check.Problem{
 		Code: "wrong-encoding",
 		At:   at,
-		Text: fmt.Sprintf("the file looks like UTF-8, which gives %s, but it was read as %s, which gives %s",
-			UTF8.sampleWords(sample), c.Name, c.sampleWords(sample)),
+		Text: "the file " + c.unlikeUTF8(sample),
 		Hint: "if the first is right, leave out --encoding",
 	}
 }

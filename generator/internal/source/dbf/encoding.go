@@ -58,7 +58,7 @@ func (b *book) guessCharset() charset.Charset {
 	var sample []byte
 	utf8Lead := 0 // a vote, since a field's width can cut a UTF-8 letter in two
 	collect := func(dst, stored []byte) []byte {
-		if isASCII(stored) || len(sample) > enough {
+		if charset.IsASCII(stored) || len(sample) > enough {
 			return dst
 		}
 		sample = append(append(sample, stored...), '\n')
@@ -86,16 +86,8 @@ func (b *book) guessCharset() charset.Charset {
 }
 
 func (b *book) appendText(dst, stored []byte) []byte {
-	if isASCII(stored) {
+	if charset.IsASCII(stored) {
 		return append(dst, stored...)
 	}
 	return b.charset().Append(dst, stored)
-}
-
-func isASCII(text []byte) bool {
-	var all byte
-	for _, c := range text {
-		all |= c
-	}
-	return all < utf8.RuneSelf
 }

@@ -37,6 +37,16 @@ func AppendDouble(dst []byte, v float64) (text []byte, imprecise bool) {
 	return n.Append(dst), n.Imprecise()
 }
 
+// AppendSingle is AppendDouble for a number of 32 bits, which has about 7 digits.
+func AppendSingle(dst []byte, single float32) (text []byte, imprecise bool) {
+	const lastExact = 1 << 24
+	v := float64(single)
+	if v == 0 || math.IsNaN(v) || math.IsInf(v, 0) {
+		return AppendDouble(dst, v)
+	}
+	return strconv.AppendFloat(dst, v, 'f', -1, 32), math.Abs(v) > lastExact
+}
+
 // AppendCurrency writes a count of ten-thousandths with two decimals, or with
 // up to four where they are not zero.
 func AppendCurrency(dst []byte, units int64) []byte {

@@ -100,6 +100,27 @@ func TestCodePageIsFoundHoweverLate(t *testing.T) {
 	}
 }
 
+func TestUTF8LineInACodePageIsNamed(t *testing.T) {
+	western := strings.Repeat("7,Jos\xe9 Mu\xf1oz\n", 10_000)
+	for _, c := range []struct{ text, flag, want string }{
+		{western + "8,Zoë\n9,Chloé\n", "", `line 10001: this line, and maybe others after it, looks like UTF-8, which gives "Zoë"`},
+		{"8,Zoë\n" + western, "", "line 1:"},
+		{"1,\xc0\xed\xed\xe0\n2,Олег\n", "windows-1251", "line 2:"},
+		{"1,\xa3ucja\n2,SOK\xd3\xa3\n3,KR\xcd\x8e\n4,P\xc3\xaaCAN\n", "windows-1250", ""},
+	} {
+		_, warnings, err := read(t, c.text, c.flag)
+		got := ""
+		for _, p := range warnings {
+			if p.Code == "mixed-encodings" {
+				got += p.Error()
+			}
+		}
+		if err != nil || !strings.Contains(got, c.want) || (got == "") != (c.want == "") || strings.Contains(got, "Chloé") {
+			t.Errorf("got %q, %v; want %q", got, err, c.want)
+		}
+	}
+}
+
 func TestEncodingFlag(t *testing.T) {
 	for _, c := range []struct{ text, flag, want, warning string }{
 		{"1,\xe9", "windows-1251", "1¦й", ""},

@@ -115,7 +115,7 @@ func (u *unpacker) extract(ctx context.Context, name string, file *zip.File) (*i
 		}
 	}
 	if file.UncompressedSize64 > uint64(u.limit-u.used) {
-		return nil, source.OverLimit(at, u.limit, "bytes when unpacked")
+		return nil, u.tooLarge(name)
 	}
 	stream, err := file.Open()
 	if err != nil {

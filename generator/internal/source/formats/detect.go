@@ -83,6 +83,7 @@ var packages = []struct {
 	{"xl/workbook.xml", workbook},
 	{"[content_types].xml", workbook},
 	{"content.xml", openDocument},
+	{"encrypted-package", openDocument}, // LibreOffice 24.8 and later, with a password
 }
 
 func detectZip(in source.Input) (format, error) {
@@ -169,7 +170,7 @@ func detectText(in source.Input, head []byte) (format, error) {
 		return otherData, nil
 	case starts("MIME-Version:"):
 		return webArchive, nil
-	case starts("ID;P") && bytes.Contains(text, []byte("\nC;")):
+	case starts("ID;P") && bytes.Contains(text, []byte("\nC;")), starts("TABLE\n0,1\n"), starts("TABLE\r\n0,1\r\n"):
 		return sylk, nil
 	}
 	return textTable, nil

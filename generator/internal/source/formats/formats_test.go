@@ -121,6 +121,16 @@ func TestZipOfSeveralFilesGivesAllTheirTables(t *testing.T) {
 	}
 }
 
+func TestFullSheetMayBeCutShort(t *testing.T) {
+	for rows, want := range map[int]string{65535: "", 65536: "maybe-cut-short", 65537: ""} {
+		got := ""
+		f := mustOpen(t, write(t, "x.csv", "No,Name"+strings.Repeat("\n", rows-1)+"1,Anu\n"), Options{Warn: func(p check.Problem) { got = p.Code }})
+		if contents(t, f); got != want {
+			t.Errorf("%d rows gave the warning %q", rows, got)
+		}
+	}
+}
+
 func TestStandardInput(t *testing.T) {
 	f := mustOpen(t, "-", Options{Stdin: strings.NewReader(gzipped(marks))})
 	if got := contents(t, f); got != "standard input:[[No Name] [007 Anu]]" || f.Unchanged() != nil {
@@ -150,6 +160,9 @@ func TestWhatCannotBeReadIsNamed(t *testing.T) {
 		{"\x01\x0f\x00\x00\x08\x02", "unsupported-format", ".mdf"},
 		{zipped("model.xml", "", "Origin.xml", "", "[Content_Types].xml", ""), "unsupported-format", ".bacpac"},
 		{zipped("[Content_Types].xml", "", "word/document.xml", ""), "unsupported-format", "document"},
+		{zipped("mimetype", "application/vnd.oasis.opendocument.spreadsheet", "encrypted-package", "\x00\x01", "META-INF/manifest.xml",
+			"<manifest><file-entry><encryption-data/></file-entry></manifest>"), "unsupported-format", "with a password"},
+		{"TABLE\r\n0,1\r\n\"EXCEL\"\r\nVECTORS\r\n", "unsupported-format", ".dif"},
 		{"PGDMP\x01\x0e", "unsupported-format", "pg_restore"},
 		{gzipped("SQLite format 3\x00"), "unsupported-format", ".dump"},
 		{zipped("results.pdf", "%PDF-1.7"), "unsupported-format", "results.pdf: this is a PDF"},
@@ -171,6 +184,7 @@ func TestUnpackingStopsAtTheLimit(t *testing.T) {
 		u := &unpacker{file: &File{}, limit: 1000}
 		_, err := u.open(t.Context(), sourcetest.Bytes("x", []byte(content)), 0)
 		wantProblem(t, err, "over-limit", "1000 bytes when unpacked")
+		wantProblem(t, err, "over-limit", "unpack it first")
 		u.file.Close()
 	}
 }

@@ -54,7 +54,7 @@ var (
 	binaryWorkbook = format{name: "an Excel binary workbook (.xlsb)", steps: saveAsWorkbook}
 	ancientExcel   = format{name: "a worksheet of Excel 4 or older", steps: saveAsWorkbook}
 	webArchive     = format{name: "a single-file web page (.mht)", steps: saveAsWorkbook}
-	sylk           = format{name: "a SYLK spreadsheet (.slk)", steps: saveAsWorkbook}
+	sylk           = format{name: "a SYLK or DIF spreadsheet (.slk, .dif)", steps: saveAsWorkbook}
 	flatODS        = format{name: "a flat OpenDocument file (.fods)", steps: "open it in LibreOffice and save it as .ods or .xlsx"}
 	appleNumbers   = format{name: "an Apple Numbers file", steps: "open it in Numbers and choose File > Export To > Excel"}
 	document       = format{name: "a text document or a presentation", steps: "copy its table into Excel and save that as .xlsx"}

@@ -100,7 +100,7 @@ func (u *unpacker) keep(ctx context.Context, name string, stream io.Reader) (_ *
 	for ctx.Err() == nil {
 		n, readErr := stream.Read(buf)
 		if u.used += int64(n); u.used > u.limit {
-			return nil, source.OverLimit(check.Place{File: name}, u.limit, "bytes when unpacked")
+			return nil, u.tooLarge(name)
 		}
 		if _, err := u.scratch.Write(buf[:n]); err != nil {
 			return nil, err
@@ -113,6 +113,12 @@ func (u *unpacker) keep(ctx context.Context, name string, stream io.Reader) (_ *
 		}
 	}
 	return nil, ctx.Err()
+}
+
+func (u *unpacker) tooLarge(name string) *check.Problem {
+	p := source.OverLimit(check.Place{File: name}, u.limit, "bytes when unpacked")
+	p.Hint = "if the results really are that large, " + unpackFirst
+	return p
 }
 
 func cannotUnpack(name string, err error) *check.Problem {

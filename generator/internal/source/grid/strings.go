@@ -1,9 +1,6 @@
 package grid
 
-import (
-	"slices"
-	"unicode/utf8"
-)
+import "precook/generator/internal/source/charset"
 
 // MaxStringBytes bounds the memory that a workbook's shared strings take.
 const MaxStringBytes = 1 << 30
@@ -40,13 +37,8 @@ func (t *Strings) At(i int) ([]byte, bool) {
 // AddToSample gathers the text that is not plain ASCII, up to enough to tell
 // its encoding from.
 func AddToSample(sample, text []byte) []byte {
-	if len(sample) > 64<<10 || IsASCII(text) {
+	if len(sample) > 64<<10 || charset.IsASCII(text) {
 		return sample
 	}
 	return append(append(sample, text...), '\n')
-}
-
-// IsASCII reports whether text is the same in every 8-bit encoding.
-func IsASCII(text []byte) bool {
-	return !slices.ContainsFunc(text, func(c byte) bool { return c >= utf8.RuneSelf })
 }

@@ -46,7 +46,7 @@ func (c *cell) startLine() {
 
 func (s *tableScan) addText(raw []byte) error {
 	c := &s.cell
-	if !grid.IsASCII(raw) {
+	if !charset.IsASCII(raw) {
 		if s.encoding == charset.UTF8 && !utf8.Valid(raw) {
 			return &check.Problem{
 				Code: "wrong-encoding",

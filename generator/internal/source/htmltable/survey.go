@@ -144,7 +144,7 @@ func (s *survey) text(inside string) {
 		table.hasText = len(bytes.TrimSpace(bytes.ReplaceAll(raw, []byte("&nbsp;"), nil))) > 0
 	}
 	switch {
-	case grid.IsASCII(raw):
+	case charset.IsASCII(raw):
 	case utf8.Valid(raw):
 		s.utf8s++
 	default:

@@ -36,12 +36,13 @@ func (s *survey) define(offset int64, t *table, st statement) {
 	if s.dialect != sqlServer && st.find("AS", "SELECT") >= 0 {
 		t.spoil(unsupported(offset, "this CREATE TABLE works out its rows with a query"))
 	}
-	columns := s.inherited(st)
+	var columns []column
 	for _, def := range definitions {
 		if c, ok := s.parseColumn(def); ok {
 			columns = append(columns, c)
 		}
 	}
+	columns = merged(s.inherited(offset, st), columns)
 	if len(t.spans) > 0 {
 		if !slices.EqualFunc(columns, t.columns, func(a, b column) bool { return a.name == b.name }) {
 			t.spoil(unsupported(offset, "the table is created again here, with other columns"))
@@ -52,14 +53,41 @@ func (s *survey) define(offset int64, t *table, st statement) {
 	s.addColumns(offset, t, columns...)
 }
 
-// inherited gives the columns that "INHERITS (other)" or "LIKE other" brings.
-func (s *survey) inherited(st statement) []column {
-	if st.skip("LIKE") || st.skip("INHERITS", "(") {
-		if parent := s.catalog.find(s.name(&st)); parent != nil {
-			return slices.Clone(parent.columns)
+// inherited gives the columns that "INHERITS (a, b)" or "LIKE other" brings.
+func (s *survey) inherited(offset int64, st statement) (columns []column) {
+	var parents []statement
+	if st.skip("LIKE") {
+		parents = []statement{st}
+	} else if st.skip("INHERITS") {
+		parents, _ = st.bracketed()
+	}
+	for _, name := range parents {
+		if parent := s.catalog.find(s.name(&name)); parent != nil {
+			s.countColumns(offset, len(columns)+len(parent.columns))
+			columns = merged(columns, parent.columns)
+		}
+		if s.err != nil {
+			break
 		}
 	}
-	return nil
+	return columns
+}
+
+// merged lets an added column take the place of an earlier one of its name, as
+// PostgreSQL does for a table that inherits.
+func merged(columns, added []column) []column {
+	places := map[string]int{}
+	for i, c := range columns {
+		places[c.name] = i
+	}
+	for _, c := range added {
+		if i, ok := places[c.name]; ok {
+			columns[i] = c
+		} else {
+			columns = append(columns, c)
+		}
+	}
+	return columns
 }
 
 func (s *survey) addColumns(offset int64, t *table, columns ...column) {
@@ -111,6 +139,8 @@ func (s *survey) alter(offset int64, st statement) {
 		case action.at(0).isAny("DROP", "RENAME", "CHANGE", "TRUNCATE") &&
 			!action.at(1).isAny("CONSTRAINT", "PRIMARY", "FOREIGN", "INDEX", "KEY", "CHECK"):
 			t.spoil(unsupported(offset, "this ALTER TABLE renames or removes a part of the table"))
+		case action.at(0).is("ALTER") && action.find("USING") >= 0 && len(t.spans) > 0:
+			t.spoil(unsupported(offset, "this ALTER TABLE works out a column's values anew"))
 		}
 	}
 }
@@ -191,7 +221,8 @@ func (s *survey) mentionedIn(st statement) (tables []*table) {
 // doubtProcedure warns, once, of code that runs when there are rows to change.
 func (s *survey) doubtProcedure(offset int64, st statement) {
 	procedure := strings.ToLower(s.name(&st).table)
-	builtIn := strings.HasPrefix(procedure, "sp_") && procedure != "sp_executesql" && procedure != "sp_rename"
+	builtIn := procedure == "setval" || // of a MariaDB sequence
+		strings.HasPrefix(procedure, "sp_") && procedure != "sp_executesql" && procedure != "sp_rename"
 	if builtIn || len(s.doubts) > 0 || !slices.ContainsFunc(s.catalog.tables, func(t *table) bool { return len(t.spans) > 0 }) {
 		return
 	}

@@ -43,7 +43,7 @@ func kindOf(typeName string, d dialect) columnKind {
 	switch kind := columnKinds[typeName]; {
 	case d == sqlServer && typeName == "timestamp":
 		return binaryColumn
-	case d == sqlServer && typeName == "real":
+	case (d == sqlServer || d == postgres) && typeName == "real":
 		return float32Column
 	case d == sqlite && kind == binaryColumn, d != mysql && kind == bitColumn: // these may hold anything
 		return otherColumn
@@ -68,6 +68,9 @@ func (s *survey) parseColumn(def statement) (c column, ok bool) {
 	c.name, def = s.decodeName(def[0].text), def[1:]
 	if c.kind = kindOf(strings.ToLower(string(def.at(0).text)), s.dialect); def.at(1).is("VARYING") {
 		c.kind = textColumn
+	}
+	if s.dialect == mysql && c.kind == floatColumn && def.at(1).is("(") && def.at(3).is(",") {
+		c.kind = decimalColumn // MySQL shows a float(5,2) with both its decimals
 	}
 	if as := def.find("AS"); as >= 0 {
 		c.generated = !def.at(as+1).isAny("IDENTITY", "ROW")

@@ -40,6 +40,7 @@ var (
 	// firstStatement asks for more than a keyword, as a CSV title may be "SET A".
 	firstStatement = regexp.MustCompile(`(?i)^` + sqlComments + `(?:` + strings.Join([]string{
 		`/\*M?!\d{5}`,
+		`/\*{6} Object: `, `GO\r?\n\s*(?:SET|CREATE|INSERT)\s`,
 		`--\s+(?:MySQL dump|MariaDB dump|phpMyAdmin SQL Dump|PostgreSQL database)`,
 		`CREATE\s+(?:\w+\s+){0,3}(?:TABLE|DATABASE|SCHEMA|EXTENSION|TYPE|SEQUENCE)\b`,
 		`DROP\s+(?:TABLE|DATABASE|SCHEMA|VIEW)\b`,

@@ -246,13 +246,19 @@ func afterDigits(buf []byte, i int) int {
 
 // decodeText gives a text of the script as UTF-8.
 func (d *decoder) decodeText(raw []byte) []byte {
-	if !slices.ContainsFunc(raw, func(b byte) bool { return b >= utf8.RuneSelf }) {
+	if charset.IsASCII(raw) {
 		return raw
 	}
 	valid := utf8.Valid(raw)
+	if !valid && d.column.kind == otherColumn && d.dialect == mysql && bytes.IndexByte(raw, 0) >= 0 {
+		return nil // a photo, in a dump with no CREATE TABLE to say so
+	}
 	c := d.charsetFor(valid)
 	if c == charset.UTF8 && valid {
 		return raw
+	}
+	if valid {
+		d.script.text.WarnIfUTF8(c, raw, d.rowStart)
 	}
 	from := len(d.scratch)
 	d.scratch = c.Append(d.scratch, raw)

@@ -3,6 +3,9 @@ package sqldump
 import (
 	"strings"
 	"testing"
+
+	"precook/generator/internal/source"
+	"precook/generator/internal/source/sourcetest"
 )
 
 const (
@@ -33,6 +36,21 @@ var soundScripts = map[string][2]string{
 			"CREATE PROCEDURE p AS\nDELETE FROM t;\nINSERT t (n) VALUES (9)\nGO\nEXEC dbo.sp_executesql @statement = N'CREATE VIEW v AS SELECT 1'\nGO\n",
 		"t(id n twice) 1¦5/2¦6/¦7",
 	},
+	"SQL Server with no USE": {
+		"/****** Object:  User [clerk]    Script Date: 05/15/2026 09:12:44 ******/\nCREATE USER [clerk] FOR LOGIN [clerk] WITH DEFAULT_SCHEMA=[dbo]\nGO\n" +
+			"ALTER ROLE [db_owner] ADD MEMBER [clerk]\nGO\nCREATE TYPE [dbo].[k] AS TABLE([a] [int] NULL)\nGO\n" +
+			"CREATE TABLE [dbo].[t]([id] [uniqueidentifier] ROWGUIDCOL NOT NULL, [v] [sql_variant] NULL, [g] [geography] NULL, [m] [decimal](4, 1) MASKED WITH (FUNCTION = 'default()') NULL) ON [PRIMARY]\nGO\n" +
+			"INSERT [dbo].[t] ([id], [v], [g], [m]) VALUES (N'0a-1', CAST(N'AB' AS nvarchar(2)), 0xE610, CAST(-0.5 AS Decimal(4, 1)))\n" +
+			"ALTER TABLE [dbo].[t] ADD  CONSTRAINT [d]  DEFAULT (newid()) FOR [id]\nGO\nALTER TABLE [dbo].[t] ENABLE TRIGGER [x]\nGO\n" +
+			"USE [master]\nGO\nALTER DATABASE [x] SET  READ_WRITE \nGO\n",
+		"t(id v g m) 0a-1¦AB¦¦-0.5",
+	},
+	"phpMyAdmin views and keys": {
+		"-- phpMyAdmin SQL Dump\nCREATE TABLE `v` (\n`a` int(11)\n);\nCREATE TABLE `t` (`a` int(11) NOT NULL) ENGINE=InnoDB;\nINSERT INTO `t` (`a`) VALUES\n(1);\n" +
+			"DROP TABLE IF EXISTS `v`;\nCREATE ALGORITHM=UNDEFINED DEFINER=`root`@`localhost` SQL SECURITY DEFINER VIEW `v`  AS SELECT `t`.`a` AS `a` FROM `t` ;\n" +
+			"ALTER TABLE `t`\n  ADD PRIMARY KEY (`a`),\n  ADD UNIQUE KEY `u` (`a`) USING BTREE;\nALTER TABLE `t`\n  MODIFY `a` int(11) NOT NULL AUTO_INCREMENT, AUTO_INCREMENT=2;\n",
+		"t(a) 1; v() unreadable-table",
+	},
 	"MySQL literals": {
 		"CREATE TABLE `t` (`b` bit(8), `s` varchar(9), `p` blob, KEY `k` (`s`)) ENGINE=InnoDB;\n# note\n" +
 			"INSERT INTO `t` VALUES (b'101', 0x416e75, _binary '\xff\\0'), -- it's\n('\x02', \"a\\\"b\", ST_Point(1,2)) /* ) */ , (0x03, _utf8mb4'5\\%', NULL);",
@@ -43,23 +61,26 @@ var soundScripts = map[string][2]string{
 			"DELIMITER $$\nCREATE TRIGGER `x` BEFORE INSERT ON `t` FOR EACH ROW BEGIN\nDELETE FROM t;\nEND$$\nDELIMITER ;\nINSERT INTO `t` (`a`) VALUES\n(2);\nCOMMIT;",
 		"t(a) 1/2",
 	},
-	"backslashes turned off":  {"SET sql_mode='NO_BACKSLASH_ESCAPES';INSERT INTO t VALUES ('a\\');", "t() a\\"},
-	"backslashes by trial":    {`INSERT INTO t VALUES ('D\'Testa');`, "t() D'Testa"},
-	"backslashes as text":     {`INSERT INTO t VALUES ('C:\new\');`, `t() C:\new\`},
-	"dropped and made again":  {"CREATE TABLE t (a int)\nGO\nDROP TABLE t\nCREATE TABLE dbo.t (b int)\nSELECT 1\nINSERT t VALUES (1)\nGO\nsys.sp_addrolemember 'a', 'b'\nGO", "t(b) 1"},
-	"a column named begin":    {"SET client_encoding = 'UTF8';CREATE VIEW v AS SELECT begin FROM t;INSERT INTO t VALUES ('A'::public.grade);INSERT INTO u DEFAULT VALUES;", "v() unreadable-table; t() A; u() unsupported-sql@1"},
-	"no semicolons":           {"INSERT INTO t VALUES (1)\nINSERT INTO t VALUES (2)\n", "t() 1/2"},
-	"a lost semicolon":        {"CREATE TABLE t (a int)\nINSERT INTO t VALUES (1);", "t(a) 1"},
-	"a warning in the file":   {"mysqldump: [Warning] Using a password is insecure.\nINSERT INTO t VALUES (1);", "t() 1"},
-	"defaults":                {"CREATE TABLE t (a int, b text DEFAULT 'AB', c int DEFAULT (-1), d int DEFAULT 1+1);INSERT INTO t (A) VALUES (1);INSERT INTO t VALUES (2, DEFAULT, 0, 0);ALTER TABLE t ADD e int DEFAULT 7;", "t(a b c d e) 1¦AB¦-1¦¦7/2¦AB¦0¦0¦7"},
-	"two databases":           {"USE `a`;INSERT INTO t VALUES (1);USE `b`;INSERT INTO t VALUES (2);INSERT INTO a.t VALUES (3);", "a.t() 1/3; b.t() 2"},
-	"PostgreSQL literals":     {`INSERT INTO public.t VALUES (E'a\'\t\303\251\u00e9', $x$it's$x$, '5'::numeric(3,1), DATE '2026-05-14', 'a' || chr(98), false, -0.5);`, "t() a'\téé¦it's¦5.0¦2026-05-14¦ab¦FALSE¦-0.5"},
-	"COPY with Windows lines": {"COPY t (a, b) FROM stdin;\r\n1\t\\N\r\n\\\\.\tx\\ty\r\n\\.\r\nCOPY u (a) FROM stdin;\n\\.\n", "t(a b) 1/\\.¦x\ty; u(a) "},
-	"newer sqlite3":           {"PRAGMA foreign_keys=OFF;\nINSERT INTO t VALUES(unistr('a\\u000ab\\\\'),1.0e+20,100001.0,-Inf);", "t() a\nb\\¦100000000000000000000¦100001¦-Inf"},
-	"declared code page":      {"/*!40101 SET NAMES cp1251 */;INSERT INTO t VALUES ('\xc0\xed\xed\xe0');", "t() Анна"},
-	"UTF-8 called latin1":     {"SET NAMES latin1;INSERT INTO t VALUES ('José'),('Zo\xeb');", "t() José/Zoë"},
-	"backslash in a letter":   {"SET NAMES sjis;INSERT INTO t VALUES ('\x95\x5c');", "t() 表"},
-	"UTF-16 with a mark":      {widen("\uFEFFINSERT [t] ([പേര്]) VALUES (N'é')"), "t(പേര്) é"},
+	"MySQL floats with decimals": {"CREATE TABLE `t` (a float(5,2), b double);INSERT INTO t VALUES (72.50, 72.50);", "t(a b) 72.50¦72.5"},
+	"a photo with no CREATE":     {"SET NAMES utf8;INSERT INTO t VALUES ('é','\xff\xd8\xff\xe0\\0\x10JFIF',5);", "t() é¦¦5"},
+	"inherited columns":          {"CREATE TABLE public.p (a int, n text);CREATE TABLE q (b int, a int);CREATE TABLE t (n text, c int) INHERITS (p, q);INSERT INTO t VALUES (1, 'x', 2, 3);", "p(a n) ; q(b a) ; t(a n b c) 1¦x¦2¦3"},
+	"backslashes turned off":     {"SET sql_mode='NO_BACKSLASH_ESCAPES';INSERT INTO t VALUES ('a\\');", "t() a\\"},
+	"backslashes by trial":       {`INSERT INTO t VALUES ('D\'Testa');`, "t() D'Testa"},
+	"backslashes as text":        {`INSERT INTO t VALUES ('C:\new\');`, `t() C:\new\`},
+	"dropped and made again":     {"CREATE TABLE t (a int)\nGO\nDROP TABLE t\nCREATE TABLE dbo.t (b int)\nSELECT 1\nINSERT t VALUES (1)\nGO\nsys.sp_addrolemember 'a', 'b'\nGO", "t(b) 1"},
+	"a column named begin":       {"SET client_encoding = 'UTF8';CREATE VIEW v AS SELECT begin FROM t;INSERT INTO t VALUES ('A'::public.grade);INSERT INTO u DEFAULT VALUES;", "v() unreadable-table; t() A; u() unsupported-sql@1"},
+	"no semicolons":              {"INSERT INTO t VALUES (1)\nINSERT INTO t VALUES (2)\n", "t() 1/2"},
+	"a lost semicolon":           {"CREATE TABLE t (a int)\nINSERT INTO t VALUES (1);", "t(a) 1"},
+	"a warning in the file":      {"mysqldump: [Warning] Using a password is insecure.\nINSERT INTO t VALUES (1);", "t() 1"},
+	"defaults":                   {"CREATE TABLE t (a int, b text DEFAULT 'AB', c int DEFAULT (-1), d int DEFAULT 1+1);INSERT INTO t (A) VALUES (1);INSERT INTO t VALUES (2, DEFAULT, 0, 0);ALTER TABLE t ADD e int DEFAULT 7;", "t(a b c d e) 1¦AB¦-1¦¦7/2¦AB¦0¦0¦7"},
+	"two databases":              {"USE `a`;INSERT INTO t VALUES (1);USE `b`;INSERT INTO t VALUES (2);INSERT INTO a.t VALUES (3);", "a.t() 1/3; b.t() 2"},
+	"PostgreSQL literals":        {`INSERT INTO public.t VALUES (E'a\'\t\303\251\u00e9', $x$it's$x$, '5'::numeric(3,1), DATE '2026-05-14', 'a' || chr(98), false, -0.5);`, "t() a'\téé¦it's¦5.0¦2026-05-14¦ab¦FALSE¦-0.5"},
+	"COPY with Windows lines":    {"COPY t (a, b) FROM stdin;\r\n1\t\\N\r\n\\\\.\tx\\ty\r\n\\.\r\nCOPY u (a) FROM stdin;\n\\.\n", "t(a b) 1/\\.¦x\ty; u(a) "},
+	"newer sqlite3":              {"PRAGMA foreign_keys=OFF;\nINSERT INTO t VALUES(unistr('a\\u000ab\\\\'),1.0e+20,100001.0,-Inf);", "t() a\nb\\¦100000000000000000000¦100001¦-Inf"},
+	"declared code page":         {"/*!40101 SET NAMES cp1251 */;INSERT INTO t VALUES ('\xc0\xed\xed\xe0');", "t() Анна"},
+	"UTF-8 called latin1":        {"SET NAMES latin1;INSERT INTO t VALUES ('José'),('Zo\xeb');", "t() José/Zoë"},
+	"backslash in a letter":      {"SET NAMES sjis;INSERT INTO t VALUES ('\x95\x5c');", "t() 表"},
+	"UTF-16 with a mark":         {widen("\uFEFFINSERT [t] ([പേര്]) VALUES (N'é')"), "t(പേര്) é"},
 }
 
 var faultyScripts = map[string][2]string{
@@ -73,6 +94,7 @@ var faultyScripts = map[string][2]string{
 	"TRUNCATE":             {twoTable + "TRUNCATE a, b;", "a() unsupported-sql@3; b() unsupported-sql@3"},
 	"DROP":                 {twoTable + "DROP TABLE IF EXISTS a;", "a() unsupported-sql@3; b() 2"},
 	"DROP COLUMN":          {twoTable + "GO\nALTER TABLE a\nDROP COLUMN x", "a() unsupported-sql@4; b() 2"},
+	"ALTER with USING":     {twoTable + "ALTER TABLE a ALTER x TYPE int USING x + 5;", "a() unsupported-sql@3; b() 2"},
 	"MERGE":                {twoTable + "MERGE INTO a USING b ON 1=1 WHEN MATCHED THEN DELETE;", "a() unsupported-sql@3; b() 2"},
 	"INSERT SELECT":        {twoTable + "INSERT INTO a SELECT * FROM b;", "a() unsupported-sql@3; b() 2"},
 	"upsert":               {twoTable + "INSERT INTO a VALUES (1) ON DUPLICATE KEY UPDATE x = 2;", "a() unsupported-sql@3; b() 2"},
@@ -113,13 +135,29 @@ func TestScripts(t *testing.T) {
 func TestDoubtsAreWarnings(t *testing.T) {
 	for script, want := range map[string]string{
 		"INSERT [t] VALUES ('Jos\xe9 Mu\xf1oz')":                                  "guessed-encoding",
+		"SET NAMES cp1251;INSERT INTO t VALUES ('\xc0\xed'),('Олег');":            "mixed-encodings",
 		studio + "INSERT [t] VALUES (1)\n":                                        "maybe-cut-short",
+		twoTable + "DO SETVAL(`s`, 1, 0);":                                        "",
 		twoTable + "CALL add_grace_marks();":                                      "unsupported-sql",
 		"CREATE TABLE t (a int, b int AS (a*2));INSERT INTO t (a) VALUES (1);":    "calculated-column",
 		studio + "INSERT [t] VALUES (1)\nGO\nEXEC sys.sp_addextendedproperty\nGO": "",
 	} {
 		if tables, got := read(t, script); got != want || strings.Contains(tables, "@") {
 			t.Errorf("%q gave %q and the warnings %q", script, tables, got)
+		}
+	}
+}
+
+func TestRealWithLostDigitsIsNoted(t *testing.T) {
+	for _, script := range []string{
+		"CREATE TABLE public.t (a real, b real);INSERT INTO public.t VALUES (1234567, 1.2345679e+08);",
+		"CREATE TABLE dbo.t (a real, b real)\nINSERT t VALUES (1234567, 1.234568E+08)",
+	} {
+		var notes []source.Note
+		book := sourcetest.Open(t, Open, sourcetest.Bytes("dump.sql", []byte(script)))
+		_, err := book.Scan(t.Context(), 0, func(row *source.Row) error { notes = append(notes, row.Notes...); return nil })
+		if err != nil || len(notes) != 1 || notes[0].Col != 1 || notes[0].Kind != source.Imprecise {
+			t.Errorf("%q gave %v, %v", script, notes, err)
 		}
 	}
 }

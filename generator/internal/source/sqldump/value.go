@@ -84,10 +84,13 @@ func (d *decoder) showFloat(text []byte, kind columnKind) []byte {
 	if err != nil || math.IsInf(f, 0) || math.IsNaN(f) {
 		return text
 	}
+	var grown []byte
+	var imprecise bool
 	if kind == float32Column {
-		return d.keep(strconv.AppendFloat(d.scratch, f, 'f', -1, 32))
+		grown, imprecise = dbvalue.AppendSingle(d.scratch, float32(f))
+	} else {
+		grown, imprecise = dbvalue.AppendDouble(d.scratch, f)
 	}
-	grown, imprecise := dbvalue.AppendDouble(d.scratch, f)
 	if imprecise {
 		d.row.Notes = append(d.row.Notes, source.Note{Col: d.target, Kind: source.Imprecise})
 	}

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"precook/generator/check"
 	"precook/generator/internal/source"
 	"precook/generator/internal/source/charset"
 	"precook/generator/internal/source/grid"
@@ -33,6 +34,13 @@ func byPosition(a, b cell) int { return cmp.Or(int(a.row)-int(b.row), int(a.col)
 func (s *sheet) emit(ctx context.Context, visit func(*source.Row) error) error {
 	if !slices.IsSortedFunc(s.cells, byPosition) {
 		slices.SortStableFunc(s.cells, byPosition)
+		if s.wrapsRound() {
+			return &check.Problem{
+				Code: "over-limit", At: s.at,
+				Text: "the program that made this file wrote more than the 65,536 rows of an .xls sheet, and the later rows lie over the first",
+				Hint: "export the results as CSV or .xlsx",
+			}
+		}
 	}
 	row, encoding := grid.NewBuilder(s.at), s.labelEncoding()
 	for i, c := range s.cells {
@@ -54,6 +62,20 @@ func (s *sheet) emit(ctx context.Context, visit func(*source.Row) error) error {
 		row.Clear()
 	}
 	return nil
+}
+
+// wrapsRound is true of a full sheet whose top is written twice, which is what
+// an export script's row counter of 16 bits does. The cells are sorted.
+func (s *sheet) wrapsRound() bool {
+	if s.cells[len(s.cells)-1].row < math.MaxUint16 {
+		return false
+	}
+	for i := 1; i < len(s.cells); i++ {
+		if byPosition(s.cells[i-1], s.cells[i]) == 0 {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *sheet) labelEncoding() charset.Charset {

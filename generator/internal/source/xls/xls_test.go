@@ -72,6 +72,8 @@ var cases = []struct{ name, file, want string }{
 	{"a stretch of zeros", workbook(0x500, "", label(0, 0, "a"), "\x00\x00\x00\x00"), `f, sheet "S", row 1: a record of the workbook is broken`},
 	{"a missing string", workbook(0x600, "", rec(recLabelSST, 0, 1, 0, 7, 0)),
 		`f, sheet "S", row 1, column B: the cell's text (shared string 7) is missing from the workbook`},
+	{"more rows than fit", bareSheet(label(0, 0, "a"), label(65535, 0, "b"), label(65536, 0, "c")),
+		`f, sheet "Sheet1": the program that made this file wrote more than the 65,536 rows of an .xls sheet, and the later rows lie over the first`},
 	{"Excel 4", rec(0x0409, 0, kindWorksheet, 0) + eof, "f: this is a sheet in the format of Excel 4 or earlier, which precook does not read"},
 }
 
