@@ -1,7 +1,9 @@
 package generator
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	"precook/generator/check"
@@ -69,9 +71,15 @@ func (f *File) Tables(ctx context.Context) ([]Table, error) {
 	var tables []Table
 	for i, t := range f.file.Tables() {
 		columns, rows, err := exam.Describe(ctx, f.file, i)
-		tables = append(tables, Table{Name: t.Name, Hidden: t.Hidden, Columns: columns, Rows: rows, Err: err, Elsewhere: t.Unreadable != nil})
+		tables = append(tables, Table{Name: t.Name, Hidden: t.Hidden, Columns: columns, Rows: rows, Err: err, Elsewhere: isElsewhere(t)})
 	}
-	return tables, ctx.Err()
+	return tables, cmp.Or(ctx.Err(), f.file.Unchanged())
+}
+
+// isElsewhere is false of a table whose definition is damaged.
+func isElsewhere(t source.Table) bool {
+	p, ok := errors.AsType[*check.Problem](t.Unreadable)
+	return ok && p.Code != "damaged-file"
 }
 
 // find takes an empty name for the only table that has rows.
@@ -98,7 +106,7 @@ func (f *File) find(ctx context.Context, name string) (int, error) {
 }
 
 func (f *File) hasRows(ctx context.Context, table int) (has bool) {
-	if f.file.Tables()[table].Unreadable != nil {
+	if isElsewhere(f.file.Tables()[table]) {
 		return false
 	}
 	_, err := f.file.Scan(ctx, table, func(*source.Row) error { has = true; return source.ErrStop })
@@ -122,5 +130,5 @@ func (f *File) Each(ctx context.Context, table string, visit func(row int, cells
 		}
 	}
 	_, err = f.file.Scan(ctx, i, func(row *source.Row) error { return visit(row.Number, row.Cells) })
-	return err
+	return cmp.Or(err, f.file.Unchanged())
 }
