@@ -9,7 +9,10 @@ import (
 	"golang.org/x/term"
 )
 
-const plainLineEvery = 2 * time.Second
+const (
+	redrawEvery    = 100 * time.Millisecond
+	plainLineEvery = 2 * time.Second
+)
 
 // A progress shows one step after another: as a bar on a terminal, and as a
 // plain line now and then anywhere else. The zero value is ready, and it may
@@ -30,6 +33,9 @@ func (p *progress) update(step, unit string, done, total int) {
 	total = max(total, done, 1)
 	if step != p.step {
 		p.begin(step, unit, total)
+	}
+	if time.Since(p.started) < redrawEvery {
+		return // too soon for a rate that means anything
 	}
 	if p.bar != nil {
 		if total != p.bar.GetMax() {
@@ -61,7 +67,7 @@ func (p *progress) begin(step, unit string, total int) {
 			progressbar.OptionSetItsString(unit),
 			progressbar.OptionShowIts(),
 			progressbar.OptionSetWidth(24),
-			progressbar.OptionThrottle(100*time.Millisecond),
+			progressbar.OptionThrottle(redrawEvery),
 			progressbar.OptionClearOnFinish(),
 		)
 	}
