@@ -148,7 +148,7 @@ func (r *rig) crowd(zip string, l load) (targets [][]string, err error) {
 		var megabytes, sockets float64
 		for ; watching.Err() == nil; time.Sleep(time.Second / 2) {
 			files, _ := os.ReadDir(fmt.Sprintf("/proc/%d/fd", server.pid))
-			megabytes, sockets = max(megabytes, unmappedMegabytes(server)), max(sockets, float64(len(files)))
+			megabytes, sockets = max(megabytes, procFigure(server, "status", "RssAnon")*1024/1e6), max(sockets, float64(len(files)))
 		}
 		peaks <- [2]float64{megabytes, sockets}
 	}()
@@ -167,12 +167,4 @@ func (r *rig) crowd(zip string, l load) (targets [][]string, err error) {
 		atMost(fmt.Sprintf("%s, errors at %.0f requests a second", what, result.rate), float64(result.errors), 0),
 		atMost(what+", MB besides mapped files", peak[0], 300),
 	}, nil
-}
-
-func unmappedMegabytes(server *pinned) float64 {
-	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", server.pid))
-	_, rest, _ := strings.Cut(string(status), "RssAnon:")
-	var kibibytes float64
-	_, _ = fmt.Sscan(rest, &kibibytes)
-	return kibibytes * 1024 / 1e6
 }

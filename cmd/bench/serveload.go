@@ -97,6 +97,14 @@ func cpuTime(servers []*pinned) (total time.Duration, err error) {
 	return total, nil
 }
 
+// procFigure reads one "name: number" line about a server, or gives 0.
+func procFigure(server *pinned, file, name string) (figure float64) {
+	text, _ := os.ReadFile(fmt.Sprintf("/proc/%d/%s", server.pid, file))
+	_, rest, _ := strings.Cut(string(text), name+":")
+	_, _ = fmt.Sscan(rest, &figure)
+	return figure
+}
+
 // A load is what wrk sends.
 type load struct {
 	script      string // Lua
@@ -108,6 +116,7 @@ type load struct {
 type round struct {
 	requests, errors          int
 	rate, cpuMicros, p99Milli float64
+	diskMB                    float64 // above 0, the site was not all in memory
 }
 
 // apply sends the load to the first server, and counts the time of them all.
@@ -120,6 +129,7 @@ func (r *rig) apply(l load, servers ...*pinned) (round, error) {
 	command := r.command(r.ctx, "taskset", "-c", loadCore, "wrk", "--threads", "1", "--connections", strconv.Itoa(l.connections),
 		"--duration", l.length.String(), "--timeout", "30s", "--script", script, "http://"+servers[0].address)
 	command.Stdout = &printed
+	readBefore := procFigure(servers[0], "io", "read_bytes")
 	before, err := cpuTime(servers)
 	if err != nil {
 		return round{}, err
@@ -137,6 +147,7 @@ func (r *rig) apply(l load, servers ...*pinned) (round, error) {
 	if _, err := fmt.Sscan(report, &result.requests, &micros, &p99, &result.errors); err != nil || result.requests == 0 {
 		return round{}, fmt.Errorf("wrk got no answers:\n%s", &printed)
 	}
+	result.diskMB = (procFigure(servers[0], "io", "read_bytes") - readBefore) / 1e6
 	result.rate, result.p99Milli = float64(result.requests)/micros*1e6, p99/1e3
 	result.cpuMicros = float64((after - before).Microseconds()) / float64(result.requests)
 	return result, nil
@@ -181,9 +192,11 @@ func (r *rig) race(title string, l load, contenders ...*contender) error {
 			}
 		}
 	}
-	table := [][]string{{fmt.Sprintf("%s, %d connections", title, l.connections), "Requests a second", "CPU µs a request", "p99, ms"}}
+	table := [][]string{{fmt.Sprintf("%s, %d connections", title, l.connections), "Requests a second", "CPU µs a request", "p99, ms", "MB read from disk"}}
 	for _, c := range contenders {
-		table = append(table, []string{c.name, fmt.Sprintf("%.0f", c.rate()), fmt.Sprintf("%.1f", c.cpu()), fmt.Sprintf("%.1f", c.p99())})
+		disk := c.median(func(r round) float64 { return r.diskMB })
+		figures := fmt.Sprintf("%.0f %.1f %.1f %.0f", c.rate(), c.cpu(), c.p99(), disk)
+		table = append(table, append([]string{c.name}, strings.Fields(figures)...))
 	}
 	printTable(table...)
 	return nil
