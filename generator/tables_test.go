@@ -42,6 +42,9 @@ func TestColumnsOfOtherBoards(t *testing.T) {
 		"a surname that is a header": {"Họ,Tên,SBD,Trường,Tỉnh,Toán\nHồ,An,5001,Mẫu,Thử,8\nLê,Bình,5002,Mẫu,Thử,3", "Hồ An|Trường=Mẫu Tỉnh=Thử|Toán=8||"},
 		"a name that is a total":     {"Name,Roll,Maths\nMean,50 01,70\nTotal,৫০০২,20", "Mean||Maths=70||"},
 		"columns that are numbered":  {"Sl,Roll,Name,Maths\n(1),(2),(3),(4)\n1,5001,Anu,70\n2,5002,Binu,20", "Anu||Maths=70||"},
+		"a line under the header":    {"Roll,Name,Maths\n----,----,-\n5001,Anu,70\n5002,Binu,20", "Anu||Maths=70||"},
+		"packed marks, typeset":      {"Roll,Name,Subjects\n5001,Anu,CIV – ‘B’\u00a0HIST\u00a0-\u00a0'A'\n5002,Binu,CIV - 'C' HIST - 'D'", "Anu||CIV=B HIST=A||"},
+		"a district's code":          {"Inscrição,Nome,CO_UF_PROVA,Redação\n5001,Ana,35,880\n5002,Rui,23,300", "Ana||Redação=880||"},
 		"figures at the foot":        {"Roll,Name,Maths\n5001,Anu,70\n5002,Binu,20\n2,Total,90\n,Highest,70\n,Pass %,50", "Anu||Maths=70||"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -125,4 +128,19 @@ func TestMergedAndHiddenCellsOfAJoinedSheet(t *testing.T) {
 		return errors.Join(book.MergeCell("S", "C2", "C3"), book.SetColVisible("S", "D", false))
 	}, "S\nRoll,Name,School,English\n5001,Anu,Govt HS,61\n5002,Binu,,51").write("precook.toml", "[[join]]\nfile = 'p.xlsx'\non = 'Roll'").
 		build("r.csv").has(2, "5002", "Binu|School=Govt HS|Maths=20||")
+}
+
+func TestCandidateCalledTotalAmongRollsFromOne(t *testing.T) {
+	table := "Roll,Name,Maths"
+	for roll := 1; roll <= 200; roll++ {
+		table += fmt.Sprintf("\n%d,Test %[1]d,70", roll)
+	}
+	newDesk(t).write("r.csv", strings.Replace(table, "Test 5,", "Total,", 1)).build("r.csv").has(200, "5", "Total||Maths=70||")
+}
+
+func TestResultThatSaysWithheldIsNoticed(t *testing.T) {
+	o := newDesk(t).write("r.csv", "Roll,Name,Maths,Result\n5001,Anu,70,Withheld\n5002,Binu,,Withheld").build("r.csv")
+	if o.warns("withheld-with-marks", "row 2", `column = "Result"`); len(o.Warnings) != 1 {
+		t.Errorf("only one candidate has marks:\n%s", messages(o.Warnings))
+	}
 }

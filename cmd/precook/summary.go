@@ -79,7 +79,8 @@ func reconciliation(t check.Tally) string {
 // roleTitles are in the order they are printed.
 var roleTitles = []struct{ role, title string }{
 	{"number", "Register number"}, {"name", "Name"}, {"school", "School"}, {"school_code", "School's code"}, {"district", "District"},
-	{"stream", "Stream"}, {"details", "Also shown"}, {"subjects", "Subjects"}, {"packed", "Packed marks"}, {"subject_name", "Row's subject"},
+	{"stream", "Stream"}, {"details", "Also shown"}, {"subjects", "Subjects"}, {"subject_names", "Named by"},
+	{"packed", "Packed marks"}, {"subject_name", "Row's subject"},
 	{"subject_code", "Subject's code"}, {"mark", "Row's mark"}, {"parts", "Parts"}, {"total", "Total"}, {"result", "Result"}, {"", "Held back"},
 }
 

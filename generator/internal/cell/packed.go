@@ -5,11 +5,18 @@ import "strings"
 // A Pair is one subject and its mark, out of a cell that holds several.
 type Pair struct{ Subject, Mark string }
 
-const betweenPairs = " \t\r\n\u00a0,;|"
+const betweenPairs = " \t\r\n,;|"
+
+// What a word processor or a web page does to them. All but the first start
+// with the bytes E2 80.
+var plainPunctuation = strings.NewReplacer("\u00a0", " ", "\u202f", " ", "‘", "'", "’", "'", "–", "-", "—", "-")
 
 // AppendPacked reads cells such as "Maths: 6.25 Physics: 5.50" and
 // "CIV - 'B' HIST - 'A'". It fails unless all of the text is such pairs.
 func AppendPacked(pairs []Pair, text string) (_ []Pair, ok bool) {
+	if strings.Contains(text, "\xe2\x80") || strings.Contains(text, "\u00a0") {
+		text = plainPunctuation.Replace(text)
+	}
 	start := len(pairs)
 	for text != "" {
 		subject, rest := cutSubject(text, len(pairs)-start)
@@ -32,7 +39,7 @@ func cutSubject(text string, before int) (subject, rest string) {
 			if strings.Contains(subject, "  ") || strings.ContainsAny(subject, ";|\n") || before > 0 && startsWithGrade(subject) {
 				return "", ""
 			}
-			return subject, strings.TrimLeft(text[i+1:], " \t\u00a0")
+			return subject, strings.TrimLeft(text[i+1:], " \t")
 		}
 	}
 	return "", ""

@@ -10,6 +10,7 @@ import (
 	"precook/generator/internal/grid"
 	"precook/generator/internal/roles"
 	"precook/generator/internal/source"
+	"precook/generator/internal/source/formats"
 )
 
 // Why a whole table is skipped.
@@ -38,22 +39,22 @@ func (e *Exam) chooseTables(ctx context.Context) error {
 			return &problem
 		}
 	}
-	for _, file := range e.files {
-		var open []*table
-		for _, t := range e.tables {
-			switch {
-			case t.file != file || t.serves:
-			case len(wanted) > 0 && !slices.ContainsFunc(wanted, t.isCalled):
-				t.tally.Unused = unusedNotNamed
-			case len(wanted) == 0 && t.Hidden:
-				t.tally.Unused = unusedHidden
-			case len(wanted) == 0 && t.Unreadable != nil:
-				t.tally.Unused = unusedNoRows
-			default:
-				open = append(open, t)
-			}
+	open := map[*formats.File][]*table{}
+	for _, t := range e.tables {
+		switch {
+		case t.serves:
+		case len(wanted) > 0 && !slices.ContainsFunc(wanted, t.isCalled):
+			t.tally.Unused = unusedNotNamed
+		case len(wanted) == 0 && t.Hidden:
+			t.tally.Unused = unusedHidden
+		case len(wanted) == 0 && t.Unreadable != nil:
+			t.tally.Unused = unusedNoRows
+		default:
+			open[t.file] = append(open[t.file], t)
 		}
-		if err := e.chooseInFile(ctx, open); err != nil {
+	}
+	for _, file := range e.files {
+		if err := e.chooseInFile(ctx, open[file]); err != nil {
 			return err
 		}
 	}
@@ -91,7 +92,7 @@ func (e *Exam) chooseInFile(ctx context.Context, tables []*table) error {
 			e.chosen = append(e.chosen, t)
 		}
 		if len(e.chosen) > fullHeads {
-			t.head.Rows = slices.Clone(t.head.Rows[:min(len(t.head.Rows), shortHeadRows)])
+			t.head.Shorten(shortHeadRows)
 		}
 	}
 	return nil
@@ -100,6 +101,9 @@ func (e *Exam) chooseInFile(ctx context.Context, tables []*table) error {
 // likeliest returns the tables that look most like results, and the sheets
 // that have the same header as one of those.
 func (e *Exam) likeliest(tables []*table) []*table {
+	if len(e.chosen) > 0 && oneTable(slices.Concat(e.chosen[:1], tables)) {
+		return tables // the next file of a folder
+	}
 	var best []*table
 	most := roles.PerhapsResults
 	for _, t := range tables {

@@ -191,7 +191,7 @@ func (r *Reader) addPacked(x *row, s *subjectColumns) {
 	var ok bool
 	if r.pairs, ok = cell.AppendPacked(r.pairs[:0], text); !ok && text != "" {
 		r.pairs = append(r.pairs, cell.Pair{Subject: s.label, Mark: text})
-		if cell.HasDigit(text) || strings.ContainsAny(text, ":=") {
+		if cell.HasDigit(text) || strings.ContainsAny(text, ":='") {
 			r.warn(x, s.mark, "packed-marks", "it is published as it stands; write it like the others, as Subject: mark",
 				"the marks of %s could not be split into subjects: %.80q", x.number, text)
 		}

@@ -87,6 +87,7 @@ func (r *Reader) assemble(index int, records []string) {
 		e.Status, e.Revised = result.Withheld, ""
 	} else if !r.NamesOnly {
 		r.fillResult(rows)
+		r.warnIfMeantWithheld(rows[0])
 	}
 }
 

@@ -18,23 +18,20 @@ import (
 type keyShape struct {
 	// keysDigits is true when most keys have a digit.
 	keysDigits bool
-	// Hardly any key has fewer bytes than shortKey.
+	// Their lengths in bytes, total rows apart.
 	shortKey, usualKey int
 	// titles are what the rows above the header have in the key's column.
 	titles []string
 }
 
-func shapeOfKeys(t *table, key int) keyShape {
-	var lengths []int
+func shapeOfKeys(t *table, key, name int) keyShape {
 	records := slices.DeleteFunc(t.headRecords(), func(row grid.Row) bool { return row.At(key) == "" })
-	for _, row := range records {
-		if cell.HasDigit(row.At(key)) {
-			lengths = append(lengths, len(row.At(key)))
-		}
-	}
-	shape := keyShape{keysDigits: 2*len(lengths) >= len(records)}
-	if slices.Sort(lengths); len(lengths) > 1 {
-		shape.shortKey, shape.usualKey = lengths[max(1, len(lengths)/10)], lengths[len(lengths)/2]
+	filled := len(records)
+	records = slices.DeleteFunc(records, func(row grid.Row) bool { return !cell.HasDigit(row.At(key)) })
+	shape := keyShape{keysDigits: 2*len(records) >= filled}
+	slices.SortFunc(records, func(a, b grid.Row) int { return len(a.At(key)) - len(b.At(key)) })
+	if shortest := slices.IndexFunc(records, func(row grid.Row) bool { return totalLabel(row, max(key, name)) < 0 }); shortest >= 0 {
+		shape.shortKey, shape.usualKey = len(records[shortest].At(key)), len(records[(shortest+len(records))/2].At(key))
 	}
 	for _, row := range t.head.Above {
 		if cell.HasDigit(row.At(key)) {
@@ -69,38 +66,39 @@ func (s *scanner) isPlainRecord(row *source.Row) bool {
 	}
 }
 
-// summaryLabel reports whether text names a row of figures, and whether all of
-// it does.
-func summaryLabel(text string) (is, exact bool) {
-	meaning, exact := vocab.OfHeader(text)
-	is = meaning == vocab.Total || meaning == vocab.Average || meaning == vocab.Summary || meaning == vocab.Maximum
-	return is, is && exact
+// totalLabel returns the first column, up to the last given, that says "Total", or -1.
+func totalLabel(row grid.Row, last int) int {
+	return slices.IndexFunc(row.Cells[:min(len(row.Cells), last+1)], func(text string) bool {
+		meaning, exact := vocab.OfHeader(text)
+		return exact && meaning == vocab.Total
+	})
 }
 
-// saysTotal is for a row without a key. It wants the word in the first filled
-// cell, with no name beside it.
+// hasNameBeside reports whether the row has a name in another column than that.
+func (s *scanner) hasNameBeside(row grid.Row, col int) bool {
+	return s.name != roles.None && s.name != col && row.At(s.name) != ""
+}
+
+// saysTotal is for a row without a key. It wants the word in the first filled cell.
 func (s *scanner) saysTotal(row grid.Row) bool {
-	first := slices.IndexFunc(row.Cells, func(text string) bool { return text != "" })
-	if first < 0 || s.name != roles.None && s.name != first && row.At(s.name) != "" {
+	first := row.FirstFilled()
+	if first < 0 || s.hasNameBeside(row, first) {
 		return false
 	}
-	is, exact := summaryLabel(row.Cells[first])
-	return exact || is && first != s.name
+	meaning, exact := vocab.OfHeader(row.Cells[first])
+	return slices.Contains([]vocab.Meaning{vocab.Total, vocab.Average, vocab.Summary, vocab.Maximum}, meaning) && (exact || first != s.name)
 }
 
 // countsCandidates is true of a total row that has a count in place of a key.
-// A candidate may be called Mean or Total, but has a number like the others'.
+// A candidate may be called Total, but has a number like the others'.
 func (s *scanner) countsCandidates(row grid.Row) bool {
-	label := slices.IndexFunc(row.Cells[:min(len(row.Cells), max(s.key, s.name)+1)], func(text string) bool {
-		_, exact := summaryLabel(text)
-		return exact
-	})
-	if label < 0 || label != s.name && s.name != roles.None && row.At(s.name) != "" {
+	label, key := totalLabel(row, max(s.key, s.name)), row.At(s.key)
+	if label < 0 || s.hasNameBeside(row, label) {
 		return false
 	}
-	key := row.At(s.key)
 	count, _, isNumber := cell.ParseDecimal(key)
-	return isNumber && count <= cell.Decimal(s.table.tally.Read)*cell.One && (len(key) < s.shortKey || label != s.name)
+	lacksName := s.name != roles.None && row.At(s.name) == ""
+	return isNumber && count <= cell.Decimal(s.table.tally.Read)*cell.One && (len(key) < s.shortKey || lacksName)
 }
 
 // setAside reports whether a row is not a record, and accounts for it.

@@ -78,7 +78,7 @@ func (e *Exam) newScanner(t *table, width int, key []int, name int, report *chec
 	}
 	s.firstRow = t.firstRow()
 	if s.key != roles.None {
-		s.keyShape = shapeOfKeys(t, s.key)
+		s.keyShape = shapeOfKeys(t, s.key, s.name)
 	}
 	return s
 }

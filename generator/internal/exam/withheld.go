@@ -2,13 +2,16 @@ package exam
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"precook/generator/check"
 	"precook/generator/internal/cell"
+	"precook/generator/internal/config"
 	"precook/generator/internal/grid"
+	"precook/generator/internal/result"
 	"precook/generator/internal/roles"
 	"precook/generator/internal/source"
 	"precook/generator/internal/vocab"
@@ -131,17 +134,35 @@ func (r *Reader) isWithheld(rows []*row) bool {
 	col := r.Plan.Withheld
 	return col != roles.None && slices.ContainsFunc(rows, func(x *row) bool {
 		text := x.cells[col]
-		does, known := r.withholding[text]
-		if !known {
-			does = withholdingOf(text, r.Config.Withheld.Values)
-			if len(r.withholding) < maxCached {
-				r.withholding[strings.Clone(text)] = does
-			}
-		}
+		does := r.withholdingOf(text)
 		if does == mayWithhold {
 			r.fail(x, col, "withheld-in-doubt", "to withhold it, add this to values under [withheld]; to publish it, change the cell",
 				"%s of %s is %s, which may mean that the result is withheld", r.Plan.Columns[col].Name, x.number, r.shown(col, text))
 		}
 		return does != publishes
 	})
+}
+
+func (r *Reader) withholdingOf(text string) withholding {
+	does, known := r.withholding[text]
+	if !known {
+		does = withholdingOf(text, r.Config.Withheld.Values)
+		if len(r.withholding) < maxCached {
+			r.withholding[strings.Clone(text)] = does
+		}
+	}
+	return does
+}
+
+// warnIfMeantWithheld is for a result that reads "Withheld" and has its marks.
+func (r *Reader) warnIfMeantWithheld(x *row) {
+	e := &r.entry
+	if r.report == nil || e.Result == "" || r.withholdingOf(e.Result) == publishes || !vocab.SaysWithheld(e.Result) {
+		return
+	}
+	if cell.HasDigit(e.Total) || slices.ContainsFunc(e.Subjects, func(s result.Subject) bool { return cell.IsMark(s.Mark) || s.Parts != nil }) {
+		hint := fmt.Sprintf("to hide them, write under [withheld] in precook.toml: column = %s and values = [%s]",
+			config.Quote(r.Plan.Columns[r.result].Name), config.Quote(e.Result))
+		r.warn(x, r.result, "withheld-with-marks", hint, "the result of %s is %s, but its marks are published", x.number, e.Result)
+	}
 }

@@ -4,6 +4,8 @@ package grid
 
 import (
 	"slices"
+	"strings"
+	"unicode"
 
 	"precook/generator/internal/cell"
 	"precook/generator/internal/vocab"
@@ -38,7 +40,8 @@ func (r Row) Filled() int {
 	return r.count(func(string) bool { return true })
 }
 
-func (r Row) firstFilled() int {
+// FirstFilled is the first column that is not blank, or -1.
+func (r Row) FirstFilled() int {
 	return slices.IndexFunc(r.Cells, func(text string) bool { return text != "" })
 }
 
@@ -93,7 +96,7 @@ func Find(rows []Row, hints Hints) Head {
 func extendDown(levels, rows []Row, end int) (_ []Row, maximum Row, _ int) {
 	for ; end < len(rows)-1; end++ {
 		switch row := rows[end]; {
-		case numbersTheColumns(row, levels):
+		case row.count(hasLetterOrDigit) == 0, numbersTheColumns(row, levels):
 		case isMaximumRow(row, levels, rows[end+1:]):
 			if maximum.Cells == nil {
 				maximum = row
@@ -105,6 +108,11 @@ func extendDown(levels, rows []Row, end int) (_ []Row, maximum Row, _ int) {
 		}
 	}
 	return levels, maximum, end
+}
+
+// Shorten frees all but the first few rows under the header.
+func (h *Head) Shorten(rows int) {
+	h.Above, h.titles, h.Rows = slices.Clone(h.Above), slices.Clone(h.titles), slices.Clone(h.Rows[:min(len(h.Rows), rows)])
 }
 
 // RecordsAbove returns the rows over the header that are like those under it.
@@ -148,6 +156,10 @@ func firstWideRow(rows []Row) int {
 	}
 	usual := slices.Sorted(slices.Values(fills))[len(fills)*3/4]
 	return slices.IndexFunc(fills, func(filled int) bool { return filled >= min(usual, max(2, (usual+1)/2)) })
+}
+
+func hasLetterOrDigit(text string) bool {
+	return strings.ContainsFunc(text, func(r rune) bool { return unicode.In(r, unicode.L, unicode.N) })
 }
 
 func isNumeric(text string) bool {
@@ -252,7 +264,7 @@ func headerScore(row Row, below []Row, known map[string]bool) int {
 // resemblesRecord is for a row that starts with a number and whose words
 // happen to be known, such as a subject's name.
 func resemblesRecord(row Row) bool {
-	first := row.firstFilled()
+	first := row.FirstFilled()
 	meaning, _ := vocab.OfHeader(row.Cells[first])
 	return meaning == vocab.Unknown && cell.IsIdentifier(row.Cells[first])
 }

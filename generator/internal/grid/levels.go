@@ -28,7 +28,7 @@ func identityColumns(levels []Row) []int {
 		}
 	}
 	if columns == nil {
-		return []int{levels[0].firstFilled()}
+		return []int{levels[0].FirstFilled()}
 	}
 	return columns
 }
@@ -61,7 +61,7 @@ func continuesHeader(row Row, levels []Row) bool {
 	if marks := row.count(cell.IsMark) - row.count(isPartName); marks*2 >= row.Filled() && !numbersItsParts(row, levels[0]) {
 		return false
 	}
-	if cell.HasDigit(row.At(levels[0].firstFilled())) {
+	if cell.HasDigit(row.At(levels[0].FirstFilled())) {
 		return false
 	}
 	return !slices.ContainsFunc(identityColumns(levels), func(col int) bool {
@@ -161,7 +161,7 @@ func liftTrailingColumns(levels []Row) {
 	for top.Cells[last] == "" {
 		last--
 	}
-	first := top.firstFilled()
+	first := top.FirstFilled()
 	for col := last + 1; col < len(leaves.Cells); col++ {
 		meaning, _ := vocab.OfHeader(leaves.Cells[col])
 		inOtherGroups := slices.Contains(leaves.Cells[min(first, col):min(last, col)], leaves.Cells[col])

@@ -183,7 +183,7 @@ func (a *assigner) guessOther(c *Column) {
 		}
 	case isOneOf(meaning, vocab.Private, vocab.PrivateAlone):
 		a.holdDespiteContent(c, whyPrivate, exact)
-	case isOneOf(meaning, vocab.Bookkeeping, vocab.Period, vocab.Maximum):
+	case isOneOf(meaning, vocab.Bookkeeping, vocab.Period, vocab.Maximum, vocab.School, vocab.District):
 		a.holdDespiteContent(c, whyNotAResult, exact)
 	case isOneOf(meaning, vocab.Serial, vocab.Summary):
 		c.hold(whyNotAResult)

@@ -127,8 +127,10 @@ func (a *assigner) isSubject(c *Column) bool {
 	switch meaning, exact := meaningOf(c.Header); meaning {
 	case vocab.Subject:
 		return c.holdsMarks() || c.share(isShort) >= 0.8 && c.share(isSubjectName) < 0.5 || exact && c.holdsWordedMarks()
-	case vocab.Mark, vocab.Part:
+	case vocab.Mark:
 		return c.holdsMarks() || exact && c.share(isNumeric) >= 0.5
+	case vocab.Part:
+		return c.holdsMarks() && (exact || !a.doubtsCodes(c))
 	case vocab.Grade:
 		isSchoolYear := c.distinct() == 1 && c.share(isNumeric) == 1 && len(c.Values) >= enoughValues
 		return c.holdsMarks() && !isSchoolYear
@@ -139,13 +141,21 @@ func (a *assigner) isSubject(c *Column) bool {
 		case !c.holdsMarks() || c.mimicsMarks():
 		case c.Unnamed:
 			a.warnOfMarks(c, "it has no header")
-		case !a.Long() && a.looksLikeCodes(c):
-			a.warnOfMarks(c, "its header is unknown and its values may be codes")
 		default:
-			return true
+			return !a.doubtsCodes(c)
 		}
 	}
 	return false
+}
+
+// doubtsCodes warns when it does. Credits and grades beside a row's own mark
+// are too usual to doubt.
+func (a *assigner) doubtsCodes(c *Column) bool {
+	doubts := !a.Long() && a.looksLikeCodes(c)
+	if doubts {
+		a.warnOfMarks(c, "its header names no subject, and its values may be codes")
+	}
+	return doubts
 }
 
 func isShort(text string) bool {

@@ -182,8 +182,8 @@ func qualified(noun, qualifier Meaning) Meaning {
 }
 
 // Meanings that a few words can give to a whole header, the strongest first.
-// A name or a school is not among them: "Teacher's name" is no candidate's.
-var partialMeanings = []Meaning{Private, Maximum, Bookkeeping, Subject, SubjectOrPrivate, Number, Average, Total, Period, Result, Part, Code, ID}
+// A name is not among them: "Village name" is no candidate's.
+var partialMeanings = []Meaning{Private, Maximum, Bookkeeping, Subject, SubjectOrPrivate, Number, Average, Total, Period, Result, Part, Code, ID, School, District}
 
 func (d dictionary) within(tokens []string) Meaning {
 	var found []Meaning
