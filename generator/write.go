@@ -28,7 +28,7 @@ func (b *build) write(ctx context.Context) error {
 	if err := b.writeSchools(ctx, writer); err != nil {
 		return err
 	}
-	manifest, err := writer.Commit()
+	manifest, err := writer.Commit(ctx)
 	if err != nil {
 		return err
 	}

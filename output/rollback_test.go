@@ -25,7 +25,7 @@ func commitEdition(t *testing.T, path string, m output.Manifest, withheld string
 	}
 	batch, page := writer.NewBatch(), output.Cooked{Gzip: make([]byte, 18)}
 	err = errors.Join(batch.Add("1", page, page, withheld == "1"), batch.Add("2", page, page, withheld == "2"), writer.Flush(batch))
-	if _, failed := writer.Commit(); err != nil || failed != nil {
+	if _, failed := writer.Commit(t.Context()); err != nil || failed != nil {
 		t.Fatal(err, failed)
 	}
 }

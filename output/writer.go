@@ -1,6 +1,7 @@
 package output
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 )
@@ -105,7 +106,7 @@ func (w *Writer) Flush(b *Batch) error {
 }
 
 // Commit writes the manifest, syncs the site and swaps it in.
-func (w *Writer) Commit() (Manifest, error) {
+func (w *Writer) Commit(ctx context.Context) (Manifest, error) {
 	m := w.manifest
 	if w.total.candidates != m.Candidates {
 		return m, fmt.Errorf("wrote %d of %d results", w.total.candidates, m.Candidates)
@@ -117,6 +118,10 @@ func (w *Writer) Commit() (Manifest, error) {
 	}
 	if err := w.finish(&m); err != nil {
 		return m, explainWrite(err)
+	}
+	// Somebody who stops a build during a long sync does not expect it to go live.
+	if err := ctx.Err(); err != nil {
+		return m, err
 	}
 	return m, w.target.publish()
 }

@@ -52,7 +52,7 @@ func begin(t *testing.T, path string, layout Layout, edition string) (*Target, *
 func publishEdition(t *testing.T, path string, layout Layout, edition string) Manifest {
 	t.Helper()
 	target, w := begin(t, path, layout, edition)
-	m, err := w.Commit()
+	m, err := w.Commit(t.Context())
 	if err := errors.Join(err, target.Close()); err != nil {
 		t.Fatal(err)
 	}
@@ -218,7 +218,7 @@ func TestZipPastFourGiB(t *testing.T) {
 	if _, err := z.file.Seek(z.offset, io.SeekStart); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := w.Commit(); err != nil {
+	if _, err := w.Commit(t.Context()); err != nil {
 		t.Fatal(err)
 	}
 	wantEdition(t, path, "one")

@@ -84,7 +84,7 @@ func (b build) write(t testing.TB, path string) string {
 		must(t, batch.AddFile(name, []byte(content)))
 	}
 	must(t, writer.Flush(batch))
-	_, err = writer.Commit()
+	_, err = writer.Commit(t.Context())
 	must(t, err)
 	return path
 }

@@ -83,7 +83,7 @@ func (s madeSite) write(t testing.TB, path string) {
 		failOn(t, batch.AddFile(name, []byte(content)))
 	}
 	failOn(t, writer.Flush(batch))
-	_, err = writer.Commit()
+	_, err = writer.Commit(t.Context())
 	failOn(t, err)
 }
 
