@@ -115,6 +115,7 @@ func expectNothingElse(t *testing.T, host liveHost, site madeSite) {
 		"/r/" + shard + "/", "/r/" + shard + "/" + address + ".html", "/r/" + shard + "/" + address + ".html.gz",
 		"/j/" + shard + "/" + address + ".json.gz", "/r/" + address + ".html.gz", "/r/" + address + ".html%0A",
 		"/r/" + strings.Repeat("9", 300) + ".json", "/.precook/held",
+		"/static/%252e%252e/manifest.json", "/s/1001.html/more",
 	}
 	for _, path := range paths {
 		host.expect(t, "GET "+path, 404, anyBody, takesGzip)
@@ -135,6 +136,7 @@ func expectHold(t *testing.T, host liveHost, site madeSite, path string) {
 	requests := []string{
 		"GET /", "GET " + result, "HEAD " + result, "GET /r/55555555.html", "GET /r/" + site.addresses[0] + ".json", "GET /s/1001.html",
 		"GET /r/" + site.manifest.Shard.Folder(site.addresses[0]) + "/" + site.addresses[0] + ".html.gz", "POST /lookup",
+		"GET /" + result, "GET /static/.." + result, "GET /%72" + result[2:], "GET /.precook/held/../.." + result, "GET /holding.html/.." + result,
 	}
 	for _, request := range requests {
 		answer := host.expect(t, request, 503, anyBody, takesGzip, "If-None-Match: "+etag)
@@ -198,6 +200,31 @@ func TestWorkersThatCannotSeeTheHoldStayClosed(t *testing.T) {
 	onEach(t, stockServers, func(t *testing.T, server string) {
 		startHost(t, server, path).expect(t, "GET /r/1.html", 503, anyBody)
 	})
+}
+
+// These read no page of the site, so nothing else would close them.
+func TestBalancerAndRedisStayClosedIfTheyCannotSeeTheHold(t *testing.T) {
+	t.Parallel()
+	dir := publicTempDir(t)
+	path := filepath.Join(dir, "private", "site.zip")
+	madeSite{addresses: []string{"1"}}.write(t, path)
+	redisAddress, _ := startResultsRedis(t)
+	mustRun(t, ".", "publish", path, "redis://"+redisAddress)
+	mirrorSite := filepath.Join(dir, "mirror.zip")
+	madeSite{addresses: []string{"1"}}.write(t, mirrorSite)
+	mirror := startHost(t, "serve", mirrorSite)
+	hosts := []liveHost{startNginxOnRedis(t, path, redisAddress), startHost(t, "nginx", path, "--upstream", mirror.address)}
+	for _, host := range hosts {
+		host.expect(t, "GET /r/1.json", 200, anyBody)
+	}
+
+	failOn(t, os.Chmod(filepath.Dir(path), 0o700))
+	_, warning := mustRun(t, ".", "hostconf", path, "nginx", "--upstream", mirror.address)
+	expectText(t, warning, "may not enter "+filepath.Dir(path))
+	setHoldFile(t, path)
+	for _, host := range hosts {
+		host.expect(t, "GET /r/1.json", 503, anyBody)
+	}
 }
 
 func TestStockServersLogNoToken(t *testing.T) {

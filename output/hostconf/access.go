@@ -9,7 +9,7 @@ import (
 
 // accessWarnings names the first thing that keeps other accounts out of a
 // site. A server that root starts does its work as such an account.
-func accessWarnings(root string) []string {
+func accessWarnings(root string, isFolder bool) []string {
 	if runtime.GOOS == "windows" {
 		return nil
 	}
@@ -17,6 +17,9 @@ func accessWarnings(root string) []string {
 	const consequence = "so a server that runs under one will answer 503 to everybody"
 	real, _ := filepath.EvalSymlinks(root)
 	for _, folder := range []string{root, real} {
+		if !isFolder {
+			folder = filepath.Dir(folder)
+		}
 		for ; folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
 			if othersLack(folder, enter) {
 				return []string{fmt.Sprintf("other accounts may not enter %s, %s\n  move the site to a place such as /srv, or allow it with chmod o+x, or name an account with --user", folder, consequence)}

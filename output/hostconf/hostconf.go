@@ -39,10 +39,11 @@ type Options struct {
 var templateFiles embed.FS
 
 var templates = template.Must(template.New("").Funcs(template.FuncMap{
-	"regexp": regexp.QuoteMeta,
-	"dir":    path.Dir,
-	"base":   path.Base,
-	"braced": func(name string) string { return "{" + name + "}" },
+	"regexp":     regexp.QuoteMeta,
+	"dir":        path.Dir,
+	"base":       path.Base,
+	"braced":     func(name string) string { return "{" + name + "}" },
+	"startsLine": func(item int) bool { return item%5 == 0 },
 }).ParseFS(templateFiles, "*.tmpl"))
 
 // Generate returns a complete configuration for the site at path, and warnings
@@ -63,8 +64,9 @@ func Generate(path string, options Options) (config string, warnings []string, e
 	name := options.Server
 	if v.Pools != nil {
 		name = "balancer"
-	} else if v.IsFolder && options.User == "" {
-		warnings = accessWarnings(v.Root)
+	}
+	if options.User == "" {
+		warnings = accessWarnings(v.Root, v.IsFolder)
 	}
 	var text strings.Builder
 	err = templates.ExecuteTemplate(&text, name+".tmpl", v)

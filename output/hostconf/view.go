@@ -146,14 +146,3 @@ func (*view) HeldText() string {
 
 func (*view) RedisWidthField() string       { return convention.RedisWidthField }
 func (*view) RedisPasswordVariable() string { return convention.RedisPasswordVariable }
-
-// DigitZeros lists the zero of each script's digits.
-func (*view) DigitZeros() []rune {
-	var zeros []rune
-	for r := rune(utf8.RuneSelf); r <= 0xFFFF; r++ {
-		if unicode.IsDigit(r) && output.Key(string(r)) == "0" {
-			zeros = append(zeros, r)
-		}
-	}
-	return zeros
-}
