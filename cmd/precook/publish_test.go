@@ -8,6 +8,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -222,6 +223,50 @@ func TestAHoldStopsAPublish(t *testing.T) {
 	if sent := len(b.seen("PUT")); sent > 200 || b.has("index.html") {
 		t.Errorf("%d objects were sent after the hold", sent)
 	}
+}
+
+func TestPublishNoticesASiteThatChangesUnderIt(t *testing.T) {
+	t.Parallel()
+	b := startWatchedBucket(t)
+	b.openWebsite()
+	b.site = filepath.Join(t.TempDir(), "site")
+	right := madeSite{addresses: []string{"1", "2"}}
+	wrong := madeSite{addresses: right.addresses, marks: map[string]string{"2": "5"}}
+	publishDuring := func(change func()) {
+		t.Helper()
+		once := sync.OnceFunc(change)
+		b.setFault(func(_ http.ResponseWriter, r *http.Request) bool {
+			if r.Method == "PUT" {
+				once()
+			}
+			return false
+		})
+		b.refuses("changed while it was being sent", "s3://results", "--parallel", "1")
+	}
+
+	// One page is copied over in place, as rsync does.
+	other := filepath.Join(t.TempDir(), "site")
+	wrong.write(t, other)
+	right.write(t, b.site)
+	publishDuring(func() { os.Rename(other+"/r/_/2.html.gz", b.site+"/r/_/2.html.gz") })
+	right.write(t, b.site)
+	b.publish()
+	mustRun(t, ".", "verify", b.site, "--url", b.Website)
+
+	wrong.write(t, b.site)
+	publishDuring(func() { output.Rollback(b.site, false) })
+	b.publish()
+	liveHost{url: b.Website}.expect(t, "GET /r/2.html", 200, right.result(output.HTML, "2"))
+}
+
+func TestPublishCorrectsBeforeItAdds(t *testing.T) {
+	t.Parallel()
+	b := startWatchedBucket(t)
+	madeSite{addresses: []string{"2"}}.write(t, b.site)
+	b.publish()
+	madeSite{addresses: []string{"1", "2"}, marks: map[string]string{"2": "51"}}.write(t, b.site)
+	b.publish("--parallel", "1")
+	expectText(t, strings.Join(b.seen("PUT"), " "), "r/2.html r/2.json r/1.html r/1.json")
 }
 
 func TestPublishWarnsOfAListableBucket(t *testing.T) {

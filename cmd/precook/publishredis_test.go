@@ -1,10 +1,13 @@
 package main
 
 import (
+	"encoding/json"
+	"fmt"
 	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -15,6 +18,7 @@ import (
 
 	"precook/cmd/internal/loopback"
 	"precook/output"
+	"precook/output/publish"
 )
 
 func startResultsRedis(t *testing.T, flags ...string) (address string, client *redis.Client) {
@@ -60,6 +64,45 @@ func TestNginxAnswersFromRedis(t *testing.T) {
 	mustFailSaying(t, []string{"verify", path, "--url", host.url}, "stale edition", "r/000123.json")
 	setHoldFile(t, path)
 	host.expect(t, "GET /get?key=123", 503, anyBody).has(t, "Cache-Control: no-store")
+}
+
+func TestNginxOnRedisForgivesWhatAKeyDoes(t *testing.T) {
+	t.Parallel()
+	text, err := os.ReadFile("../../output/testdata/keys.json")
+	failOn(t, err)
+	type typed struct{ Number, Key string }
+	var table struct{ Keys []typed }
+	failOn(t, json.Unmarshal(text, &table))
+	needNormalising := []string{"x²", "½", "ﬁ1", "e\u03011"}
+	table.Keys = slices.DeleteFunc(table.Keys, func(c typed) bool { return c.Key == "" || slices.Contains(needNormalising, c.Number) })
+	var site madeSite
+	for _, c := range table.Keys {
+		if !slices.Contains(site.addresses, c.Key) {
+			site.addresses = append(site.addresses, c.Key)
+		}
+	}
+	path := filepath.Join(publicTempDir(t), "site.zip")
+	site.write(t, path)
+	address, _ := startResultsRedis(t)
+	mustRun(t, ".", "publish", path, "redis://"+address)
+	host := startNginxOnRedis(t, path, address)
+	for _, c := range table.Keys {
+		host.expect(t, "GET /get?key="+url.QueryEscape(c.Number), 200, site.result(output.JSON, c.Key))
+	}
+}
+
+func TestRedisIsNotSwitchedToAnEditionThatWasReplacedMeanwhile(t *testing.T) {
+	t.Parallel()
+	address, client := startResultsRedis(t)
+	path := filepath.Join(t.TempDir(), "site.zip")
+	madeSite{addresses: []string{"1"}}.write(t, path)
+	_, err := publish.Site(t.Context(), path, "redis://"+address, publish.Options{Progress: func(step string, _, _ int) {
+		if step == "Sending" {
+			madeSite{addresses: []string{"1"}, marks: map[string]string{"1": "51"}}.write(t, path)
+		}
+	}})
+	expectText(t, fmt.Sprint(err), "changed while it was being sent")
+	expectNames(t, "results", client.HKeys(t.Context(), "precook:/").Val())
 }
 
 func TestRedisReadersSeeOneEditionOrTheOther(t *testing.T) {

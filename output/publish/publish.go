@@ -93,8 +93,6 @@ func Site(ctx context.Context, path, target string, options Options) (Summary, e
 	summary, err := send(ctx, j)
 	if err != nil && ctx.Err() != nil {
 		return summary, context.Cause(ctx)
-	} else if err == nil {
-		j.warnIfRebuilt()
 	}
 	return summary, err
 }
@@ -145,13 +143,20 @@ func (j *job) checkedAddresses(ctx context.Context) ([]string, error) {
 	return j.site.Addresses()
 }
 
-func (j *job) warnIfRebuilt() {
-	if now, err := output.Open(j.path); err == nil {
-		defer now.Close()
-		if now.Manifest.Digest != j.site.Manifest.Digest {
-			j.warn("the site was rebuilt meanwhile, and this was the edition before\n  run this again")
-		}
+// checkCurrent fails if the edition in hand has been held or replaced.
+func (j *job) checkCurrent() error {
+	if err := j.checkHold(); err != nil {
+		return err
 	}
+	now, err := output.Open(j.path)
+	if err != nil {
+		return err
+	}
+	defer now.Close()
+	if now.Manifest.Digest != j.site.Manifest.Digest {
+		return j.explainLostPage(errors.New("it is another edition now"))
+	}
+	return nil
 }
 
 func (j *job) progress(step string, done, total int) {

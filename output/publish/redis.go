@@ -138,7 +138,7 @@ func (l *redisLoad) send(ctx context.Context, addresses []string) error {
 }
 
 func (l *redisLoad) switchOver(ctx context.Context, results int) error {
-	if err := l.checkHold(); err != nil {
+	if err := l.checkCurrent(); err != nil {
 		return err
 	}
 	switched, err := l.client.Eval(ctx, switchEdition, []string{l.loading, l.live, l.pointer}, results+1).Bool()

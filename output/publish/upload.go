@@ -82,8 +82,9 @@ func (j *job) toBucket(ctx context.Context, b *bucket) (Summary, error) {
 	return summary, nil
 }
 
-// carryOut removes first, which frees room and takes back a withdrawn result
-// soonest. The look-up page goes last, so that it leads to no missing result.
+// carryOut removes and corrects first, which takes back a wrong result soonest,
+// even from a bucket that is full. The look-up page goes last, so that it leads
+// to no missing result.
 func (j *job) carryOut(ctx context.Context, b *bucket, rec *record, uploads, removals []*object) error {
 	err := j.each(ctx, "Removing", len(removals), j.Parallel, func(ctx context.Context, i int) error {
 		return b.remove(ctx, removals[i].name)
@@ -91,30 +92,44 @@ func (j *job) carryOut(ctx context.Context, b *bucket, rec *record, uploads, rem
 	if err != nil {
 		return err
 	}
-	send := func(ctx context.Context, o *object) error {
-		p, err := loadPage(j.site, o.name)
-		if err != nil {
-			return j.explainLostPage(err)
-		}
-		etag, err := b.put(ctx, o.name, p, o.want)
-		if err == nil {
-			rec.add(versionOf(o.name, etag), o.want)
-		}
-		return err
-	}
+	var corrections, additions []*object
 	var lookup *object
-	if i := slices.IndexFunc(uploads, func(o *object) bool { return o.name == convention.LookupPage }); i >= 0 {
-		lookup = uploads[i]
-		uploads = slices.Delete(uploads, i, i+1)
+	for _, o := range uploads {
+		switch {
+		case o.name == convention.LookupPage:
+			lookup = o
+		case o.listed:
+			corrections = append(corrections, o)
+		default:
+			additions = append(additions, o)
+		}
 	}
-	err = j.each(ctx, "Sending", len(uploads), j.Parallel, func(ctx context.Context, i int) error { return send(ctx, uploads[i]) })
-	if err != nil || lookup == nil {
+	pages := append(corrections, additions...)
+	err = j.each(ctx, "Sending", len(pages), j.Parallel, func(ctx context.Context, i int) error { return j.send(ctx, b, rec, pages[i]) })
+	if err != nil {
 		return err
 	}
-	if err := j.checkHold(); err != nil {
+	if err := j.checkCurrent(); err != nil || lookup == nil {
 		return err
 	}
-	return send(ctx, lookup)
+	return j.send(ctx, b, rec, lookup)
+}
+
+// send reads the page again, and the folder may have changed since the plan. A
+// mark that told of other content would keep that content there for good.
+func (j *job) send(ctx context.Context, b *bucket, rec *record, o *object) error {
+	p, err := loadPage(j.site, o.name)
+	if err != nil {
+		return j.explainLostPage(err)
+	}
+	if meaning, err := p.meaning(); err != nil || meaning != o.want {
+		return j.explainLostPage(errors.New("a page is not what it was"))
+	}
+	etag, err := b.put(ctx, o.name, p, o.want)
+	if err == nil {
+		rec.add(versionOf(o.name, etag), o.want)
+	}
+	return err
 }
 
 func (j *job) warnOfSurprises(p *plan, prefix string) {
