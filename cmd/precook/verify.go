@@ -47,9 +47,13 @@ func (c *verifyCommand) Run(ctx context.Context) error {
 }
 
 func (c *verifyCommand) checkHost(ctx context.Context, site *output.Site) error {
+	previous, err := output.OpenPrevious(c.Site)
+	if err == nil {
+		defer previous.Close()
+	}
 	var bar progress
 	report, err := verify.Host(ctx, site, verify.Options{
-		URL: c.URL, All: c.All, Hold: output.ReadHold(c.Site),
+		URL: c.URL, All: c.All, Hold: output.ReadHold(c.Site), Previous: previous,
 		Progress: func(done, total int) { bar.update("Asking", "results", done, total) },
 	})
 	bar.finish()

@@ -202,6 +202,16 @@ func TestVerifyAllFindsOneStaleResultAmongMany(t *testing.T) {
 	mustFailSaying(t, []string{"verify", path, "--url", url, "--all"}, "stale edition", "at r/1234.html and 1 more")
 }
 
+func TestVerifyFindsAWithdrawnResultOnTheHost(t *testing.T) {
+	t.Parallel()
+	before, after := madeSite{addresses: numbersFrom(1, 3)}, madeSite{addresses: numbersFrom(1, 2)}
+	path := filepath.Join(t.TempDir(), "site")
+	before.write(t, path)
+	after.write(t, path)
+	mustFailSaying(t, []string{"verify", path, "--url", faultyHost(t, before, func(string, *hostAnswer) {})}, "has withdrawn", "at r/3.html and 1 more")
+	mustRun(t, ".", "verify", path, "--url", faultyHost(t, after, func(string, *hostAnswer) {}))
+}
+
 func startPlainFileServer(t *testing.T, root string) liveHost {
 	address := loopback.FreeAddress()
 	return startListener(t, address, "python3", "-m", "http.server", "--bind", "127.0.0.1", "--directory", root, strings.TrimPrefix(address, "127.0.0.1:"))
@@ -234,7 +244,7 @@ func TestFlatSiteOnAPlainFileServer(t *testing.T) {
 	stdout, stderr := mustRun(t, ".", "verify", open, "--url", host.url+"/open/")
 	expectText(t, stdout+stderr, "2 results checked", "warning: listable folder", "travel uncompressed")
 	stderr = mustFailSaying(t, []string{"verify", secret, "--url", host.url}, "error: listable folder")
-	if strings.Contains(stderr, someTokens[0]) || strings.Contains(stderr, someTokens[1]) {
-		t.Errorf("a token was printed:\n%s", stderr)
+	if strings.Contains(stderr, someTokens[0][:4]) || strings.Contains(stderr, someTokens[1][:4]) {
+		t.Errorf("the start of a token was printed:\n%s", stderr)
 	}
 }

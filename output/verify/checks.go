@@ -21,45 +21,62 @@ import (
 	"precook/output/internal/convention"
 )
 
-const longestMaxAge = 600
+const (
+	longestMaxAge = 600
+	getPrefix     = "get?key="
+)
 
 func (c *checker) get(ctx context.Context, name string, expectedSize int) (answer, error) {
 	return c.client.get(ctx, c.base+name, "gzip", expectedSize)
 }
 
-func (c *checker) checkResult(ctx context.Context, address string) error {
+// askFor asks the host for each form of an edition's result.
+func (c *checker) askFor(ctx context.Context, edition *output.Site, address string, judge func(kind output.Kind, path string, got answer, stored []byte)) error {
 	for _, kind := range []output.Kind{output.HTML, output.JSON} {
 		if c.getOnly && kind == output.HTML {
 			continue
 		}
-		want, err := c.site.Result(kind, address)
+		stored, err := edition.Result(kind, address)
 		if err != nil {
 			return err
 		}
-		name := convention.ResultName(kind, address)
-		path := name
+		path := convention.ResultName(kind, address)
 		if c.getOnly {
-			path = "get?key=" + url.QueryEscape(c.numberOf(address, want))
+			path = getPrefix + url.QueryEscape(numberOf(edition, address, stored))
 		}
-		got, err := c.get(ctx, path, len(want))
+		got, err := c.get(ctx, path, len(stored))
 		if err != nil {
 			return err
 		}
-		if c.held && got.status == http.StatusOK && !bytes.Equal(got.content(len(want)), c.standIns[output.HoldingPage]) {
-			c.note(openEarly, path)
-		}
-		if c.compare(path, got, want, convention.ContentType(name)) {
-			c.checkHeaders(path, kind, got)
-		}
+		judge(kind, path, got, stored)
 	}
 	return nil
 }
 
+func (c *checker) checkResult(ctx context.Context, address string) error {
+	return c.askFor(ctx, c.site, address, func(kind output.Kind, path string, got answer, want []byte) {
+		if c.held && got.status == http.StatusOK && !bytes.Equal(got.content(len(want)), c.standIns[output.HoldingPage]) {
+			c.note(openEarly, path)
+		}
+		if c.compare(path, got, want, convention.ContentType(kind.Ext())) {
+			c.checkHeaders(path, kind, got)
+		}
+	})
+}
+
+func (c *checker) checkWithdrawn(ctx context.Context, address string) error {
+	return c.askFor(ctx, c.previous, address, func(_ output.Kind, path string, got answer, old []byte) {
+		if bytes.Equal(got.content(len(old)), old) {
+			c.note(stillThere, path)
+		}
+	})
+}
+
 // numberOf returns what /get takes for a result: the number as the board wrote
 // it, or the token in a protected site.
-func (c *checker) numberOf(address string, result []byte) string {
+func numberOf(edition *output.Site, address string, result []byte) string {
 	var fields struct{ Number string }
-	if json.Unmarshal(result, &fields) != nil || fields.Number == "" || c.site.Manifest.Protection != nil {
+	if json.Unmarshal(result, &fields) != nil || fields.Number == "" || edition.Manifest.Protection != nil {
 		return address
 	}
 	return fields.Number
@@ -199,7 +216,7 @@ func expiresSoon(directives []string) bool {
 func (c *checker) checkMissing(ctx context.Context) error {
 	path := convention.ResultName(output.HTML, rand.Text())
 	if c.getOnly {
-		path = "get?key=" + rand.Text()
+		path = getPrefix + rand.Text()
 	}
 	got, err := c.get(ctx, path, 0)
 	switch {

@@ -44,6 +44,10 @@ var (
 		Text: "stale edition: the host's content is not this site's",
 		Hint: "copy or publish the site again and purge the CDN; also turn off any CDN feature that rewrites pages",
 	}
+	stillThere = Problem{
+		Text: "the host still gives out results that this edition has withdrawn",
+		Hint: "publish again, or copy with a tool that also deletes, and purge the CDN",
+	}
 	missingFound = Problem{
 		Text: "the host answers %d for a number that does not exist",
 		Hint: "make it answer 404 with the site's 404.html",

@@ -35,6 +35,9 @@ type Options struct {
 	All bool
 	// Hold is the site's own hold, if it has one.
 	Hold *output.Hold
+	// Previous, if set, is an earlier edition. The host must not have the
+	// results that only it has.
+	Previous *output.Site
 	// Progress, if set, is called from many goroutines.
 	Progress func(done, total int)
 }
@@ -59,7 +62,8 @@ type Problem struct {
 
 type checker struct {
 	site     *output.Site
-	base     string // ends with a slash
+	previous *output.Site // or nil
+	base     string       // ends with a slash
 	getOnly  bool
 	held     bool
 	client   *client
@@ -72,7 +76,7 @@ type checker struct {
 // Host asks a live host for the site's results and pages, and for a number
 // that does not exist. It fails only if it cannot get answers at all.
 func Host(ctx context.Context, site *output.Site, options Options) (Report, error) {
-	c := &checker{site: site, client: newClient(), held: options.Hold.Closed(time.Now()), found: map[Problem]*Problem{}}
+	c := &checker{site: site, previous: options.Previous, client: newClient(), held: options.Hold.Closed(time.Now()), found: map[Problem]*Problem{}}
 	defer c.client.close()
 	if err := c.setBase(options.URL); err != nil {
 		return Report{}, err
@@ -85,10 +89,11 @@ func Host(ctx context.Context, site *output.Site, options Options) (Report, erro
 	if err != nil {
 		return Report{}, err
 	}
+	withdrawn := c.withdrawn(addresses)
 	if !options.All {
-		addresses = sample(addresses, sampledResults)
+		addresses, withdrawn = sample(addresses, sampledResults), sample(withdrawn, sampledResults)
 	}
-	err = c.checkAll(ctx, addresses, files, options.Progress)
+	err = c.checkAll(ctx, addresses, withdrawn, files, options.Progress)
 	return Report{Checked: len(addresses), Problems: c.problems()}, err
 }
 
@@ -131,6 +136,19 @@ func (c *checker) chooseFiles(all bool) ([]string, error) {
 	return append(files, sample(schools, sampledSchools)...), nil
 }
 
+// withdrawn lists the results that only the previous edition has.
+func (c *checker) withdrawn(addresses []string) []string {
+	if c.previous == nil {
+		return nil
+	}
+	kept := make(map[string]bool, len(addresses))
+	for _, address := range addresses {
+		kept[address] = true
+	}
+	earlier, _ := c.previous.Addresses() // of a damaged edition, those that are left
+	return slices.DeleteFunc(earlier, func(address string) bool { return kept[address] })
+}
+
 // sample keeps the first and the last, which an unfinished copy often lacks.
 func sample(all []string, size int) []string {
 	if len(all) <= size {
@@ -143,7 +161,7 @@ func sample(all []string, size int) []string {
 	return chosen
 }
 
-func (c *checker) checkAll(ctx context.Context, addresses, files []string, progress func(done, total int)) error {
+func (c *checker) checkAll(ctx context.Context, addresses, withdrawn, files []string, progress func(done, total int)) error {
 	// One request at a time at first, so that a dead host is asked only once.
 	if err := c.checkMissing(ctx); err != nil {
 		return err
@@ -156,6 +174,9 @@ func (c *checker) checkAll(ctx context.Context, addresses, files []string, progr
 	}
 	for _, name := range files {
 		group.Go(func() error { return c.checkFile(groupCtx, name) })
+	}
+	for _, address := range withdrawn {
+		group.Go(func() error { return c.checkWithdrawn(groupCtx, address) })
 	}
 	var done atomic.Int64
 	for _, address := range addresses {
@@ -184,11 +205,16 @@ func (c *checker) note(kind Problem, name string) {
 	c.found[kind].Count++
 }
 
-// example keeps a protected site's addresses out of logs.
+// example keeps a protected site's addresses out of logs. Even the start of one
+// would do, since numbers and birth dates can be tried until it matches.
 func (c *checker) example(name string) string {
-	const shown = len("get?key=") + 2
-	if c.site.Manifest.Protection != nil && len(name) > shown && !strings.HasPrefix(name, "static/") && strings.ContainsAny(name, "/?") {
-		return name[:shown] + "..."
+	if c.site.Manifest.Protection == nil && (c.previous == nil || c.previous.Manifest.Protection == nil) {
+		return name
+	}
+	for _, start := range []string{"r/", "j/", "s/", getPrefix} {
+		if len(name) > len(start) && strings.HasPrefix(name, start) {
+			return start + "..."
+		}
 	}
 	return name
 }
