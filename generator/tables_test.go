@@ -45,7 +45,12 @@ func TestColumnsOfOtherBoards(t *testing.T) {
 		"a line under the header":    {"Roll,Name,Maths\n----,----,-\n5001,Anu,70\n5002,Binu,20", "Anu||Maths=70||"},
 		"packed marks, typeset":      {"Roll,Name,Subjects\n5001,Anu,CIV – ‘B’\u00a0HIST\u00a0-\u00a0'A'\n5002,Binu,CIV - 'C' HIST - 'D'", "Anu||CIV=B HIST=A||"},
 		"a district's code":          {"Inscrição,Nome,CO_UF_PROVA,Redação\n5001,Ana,35,880\n5002,Rui,23,300", "Ana||Redação=880||"},
-		"figures at the foot":        {"Roll,Name,Maths\n5001,Anu,70\n5002,Binu,20\n2,Total,90\n,Highest,70\n,Pass %,50", "Anu||Maths=70||"},
+		"a division that is a class": {"Roll,Name,Division,Maths,Status\n5001,Anu,A,70,P\n5002,Binu,B,20,F", "Anu||Maths=70||P"},
+		"a grade that is a class":    {"Roll,Name,Grade,Maths\n5001,Anu,10,70\n5002,Binu,10,20", "Anu||Maths=70||"},
+		"marks of each term":         {"Roll,Name,Sem,Sem 1,Sem 2\n5001,Anu,2,7.5,8.1\n5002,Binu,2,6.5,7.1", "Anu||Sem 1=7.5 Sem 2=8.1||"},
+		"subjects' codes and names in each row": {
+			"Roll,Name,Sub1 Code,Sub1 Name,Sub1 Marks\n5001,Anu,101,English,70\n5002,Binu,103,Art,41", "Anu||English=70||"},
+		"figures at the foot": {"Roll,Name,Maths\n5001,Anu,70\n5002,Binu,20\n2,Total,90\n,Highest,70\n,Pass %,50", "Anu||Maths=70||"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			newDesk(t).write("r.csv", c.table).build("r.csv").has(2, "5001", c.want)
@@ -143,4 +148,8 @@ func TestResultThatSaysWithheldIsNoticed(t *testing.T) {
 	if o.warns("withheld-with-marks", "row 2", `column = "Result"`); len(o.Warnings) != 1 {
 		t.Errorf("only one candidate has marks:\n%s", messages(o.Warnings))
 	}
+}
+
+func TestSecondHeaderThatDiffersStopsTheBuild(t *testing.T) {
+	newDesk(t).write("r.csv", "Roll,Name,Maths\n5001,Anu,70\nRoll,Name,Physics\n5002,Binu,20").try("r.csv").fails("second-header", "row 3", "Physics")
 }

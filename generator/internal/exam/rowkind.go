@@ -111,6 +111,13 @@ func (s *scanner) setAside(raw *source.Row) bool {
 		return false
 	case t.repeatsHeader(row):
 		t.skip(skipRepeat, 1)
+	case s.keysDigits && key != "" && strings.EqualFold(key, t.head.Headers[s.key].Leaf):
+		t.skip(skipError, 1)
+		s.report.Fail(check.Problem{
+			Code: "second-header", At: t.place(row.Number, roles.None),
+			Text: "this is another header, and it differs from the first: " + describe(row),
+			Hint: "make the two alike; if the rows below have other columns, move them to a sheet or a file of their own",
+		})
 	case !cell.IsIdentifier(key) && s.saysTotal(row), s.countsCandidates(row):
 		t.skip(skipTotal, 1)
 	case row.Filled() == 1 && t.head.Width > 1 && !isLoneKey(key):

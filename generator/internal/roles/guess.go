@@ -110,7 +110,7 @@ func (a *assigner) guessResult(open []int) {
 			verdicts = append(verdicts, i)
 		}
 	}
-	mentions := a.meaning(worded, vocab.Mention)
+	mentions := slices.DeleteFunc(a.meaning(worded, vocab.Mention), func(i int) bool { return a.Columns[i].isClassSection() })
 	if !a.Long() {
 		mentions = append(mentions, a.meaning(worded, vocab.Grade)...)
 	}
@@ -124,6 +124,15 @@ func (a *assigner) guessResult(open []int) {
 		a.Columns[best[0]].Role = Result
 	}
 	a.giveFirst(Result, slices.Concat(named, mentions))
+}
+
+// isClassSection tells a "Division" of A, B and C from one of I, II and III.
+func (c *Column) isClassSection() bool {
+	saysGrade := slices.ContainsFunc(vocab.Tokens(c.Name), func(word string) bool {
+		meaning, _ := vocab.OfHeader(word)
+		return meaning == vocab.Grade
+	})
+	return !saysGrade && c.onlyFrom("A", "B", "C", "D", "E", "F", "G", "H")
 }
 
 func isAbsence(text string) bool {
@@ -183,6 +192,8 @@ func (a *assigner) guessOther(c *Column) {
 		}
 	case isOneOf(meaning, vocab.Private, vocab.PrivateAlone):
 		a.holdDespiteContent(c, whyPrivate, exact)
+	case meaning == vocab.Period && c.holdsMarksOfATerm() && !a.Long():
+		c.Role = Subject
 	case isOneOf(meaning, vocab.Bookkeeping, vocab.Period, vocab.Maximum, vocab.School, vocab.District):
 		a.holdDespiteContent(c, whyNotAResult, exact)
 	case isOneOf(meaning, vocab.Serial, vocab.Summary):

@@ -88,6 +88,12 @@ func (a *assigner) surelyMarks(c *Column) bool {
 	return c.median() > 20*cell.One || c.distinct() > 20
 }
 
+// holdsMarksOfATerm is for a header such as "Sem 1".
+func (c *Column) holdsMarksOfATerm() bool {
+	number, _ := c.numbered()
+	return number != "" && c.scale() == otherMarks && !c.mimicsMarks()
+}
+
 // holdDespiteContent speaks up when one word of a longer header is all that
 // keeps marks from being published, as in "Parent Craft".
 func (a *assigner) holdDespiteContent(c *Column, why string, exact bool) {
@@ -132,7 +138,7 @@ func (a *assigner) isSubject(c *Column) bool {
 	case vocab.Part:
 		return c.holdsMarks() && (exact || !a.doubtsCodes(c))
 	case vocab.Grade:
-		isSchoolYear := c.distinct() == 1 && c.share(isNumeric) == 1 && len(c.Values) >= enoughValues
+		isSchoolYear := c.distinct() == 1 && c.share(isNumeric) == 1 && len(c.Values) > 1 && !a.Long()
 		return c.holdsMarks() && !isSchoolYear
 	case vocab.SubjectOrPrivate:
 		return a.surelyMarks(c)

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"precook/generator/internal/vocab"
 )
@@ -32,6 +33,9 @@ func (a *assigner) guessPairs(open []int) {
 	for _, i := range open {
 		number, word := a.Columns[i].numbered()
 		meaning, exact := vocab.OfHeader(word)
+		if isOneOf(meaning, vocab.Name, vocab.Code) { // "Sub 1 Name"
+			meaning, exact = vocab.OfHeader(strings.Join(strings.FieldsFunc(a.Columns[i].Name, unicode.IsDigit), " "))
+		}
 		_, named := names[number]
 		switch {
 		case !exact:
