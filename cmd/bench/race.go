@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"sync"
 	"syscall"
 	"time"
 )
@@ -30,13 +31,21 @@ func (b *bench) builder(ctx context.Context, name, binary, ext string, args ...s
 
 // race runs the entrants in turn, round after round, and prints their medians.
 func (b *bench) race(entrants ...*entrant) error {
+	var kept []string
+	defer func() {
+		var removals sync.WaitGroup
+		for _, out := range kept {
+			removals.Go(func() { _ = os.RemoveAll(out) })
+		}
+		removals.Wait()
+	}()
 	for range b.runs {
 		for _, c := range entrants {
 			out, err := os.MkdirTemp(b.dir, "out-")
 			if err != nil {
 				return err
 			}
-			defer os.RemoveAll(out)
+			kept = append(kept, out)
 			syscall.Sync() // nobody pays for another's writes
 			used, err := c.run(out)
 			if err != nil {

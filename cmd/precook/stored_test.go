@@ -1,0 +1,63 @@
+package main
+
+import (
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"precook/cmd/internal/loopback"
+)
+
+// storedFiles copies what a board stored with the first release of format 1.
+// Those files are never made again.
+func storedFiles(t *testing.T) string {
+	dir := t.TempDir()
+	failOn(t, os.CopyFS(dir, os.DirFS(filepath.Join("testdata", "format1"))))
+	return dir
+}
+
+const storedResults = `{"number":"100001","key":"100001","name":"Anu Testveedu","status":"published","result":"Passed","total":"139",` +
+	`"details":[{"label":"School","value":"Govt High School Testpuram"}],` +
+	`"subjects":[{"name":"English","mark":"78","max":"100"},{"name":"Physics","mark":"61","max":"100"}]}
+{"number":"100002","key":"100002","name":"അഞ്ജു മാതൃക","status":"withheld"}
+{"number":"S9/0003","key":"S9-0003","name":"Elsa D'Testa","status":"published","result":"Absent",` +
+	`"details":[{"label":"School","value":"Model School Demopuram"}],` +
+	`"subjects":[{"name":"English","mark":"AB","max":"100"},{"name":"Physics","mark":"AB","max":"100"}]}
+`
+
+func TestStoredSitesOpenWholeAndCanBeRebuilt(t *testing.T) {
+	dir := storedFiles(t)
+	for site, flags := range map[string][]string{"site": nil, "site.zip": nil, "codes.zip": {"--codes-key", "board.key"}} {
+		for _, edition := range []string{"stored", "rebuilt from the stored config"} {
+			mustRun(t, dir, "verify", site)
+			if shown, _ := mustRun(t, dir, "show", site); shown != storedResults {
+				t.Errorf("%s, %s, shows:\n%s", site, edition, shown)
+			}
+			mustRun(t, dir, append([]string{"build", "results.csv", "-o", site}, flags...)...)
+		}
+	}
+}
+
+func TestStoredHoldKeyAndVotesStillCount(t *testing.T) {
+	dir, address := storedFiles(t), loopback.FreeAddress()
+	host := startListener(t, address, "precook", "serve", filepath.Join(dir, "codes.zip"), "--listen", address, "--poll", filepath.Join(dir, "votes.dat"))
+	expect := func(path string, status int, text string) {
+		t.Helper()
+		answer, err := askHost(http.MethodGet, host.url+path)
+		if err != nil || answer.status != status || !strings.Contains(answer.body, text) {
+			t.Errorf("%s: %d, %v\n%s", path, answer.status, err, answer.body)
+		}
+	}
+	const bookmark = "/r/HK6F8EQMRZVAFTFBT9B0HTNWQ3.html" // 100001 with its replaced code, KJ6A-817K-2A2S
+	expect(bookmark, http.StatusServiceUnavailable, `datetime="2999-01-01T`)
+	mustRun(t, dir, "release", "codes.zip")
+	expect(bookmark, http.StatusOK, "Anu Testveedu")
+	expect("/vote", http.StatusOK, `{"votes":{"1":2,"2":1}}`)
+
+	mustRun(t, dir, "build", "results.csv", "-o", "again", "--layout", "flat", "--codes-key", "board.key")
+	if !fileExists(filepath.Join(dir, "again", bookmark)) {
+		t.Error("the stored key gives another address")
+	}
+}
