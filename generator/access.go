@@ -36,8 +36,24 @@ func (t tokens) at(index int) string {
 	return unsafe.String(&t[index][0], tokenLength) // set only before the first call
 }
 
+// tokenShards saves the search for a rule. Tokens are spread evenly, so 32 or
+// 1,024 folders of 8,000 on average never reach 10,000. It is nil for other sizes.
+func tokenShards(candidates int) output.ShardRule {
+	const average = 8000
+	switch {
+	case candidates <= 10_000 || candidates > 32*32*average:
+		return nil
+	case candidates <= 32*average:
+		return output.ShardRule{{{From: 1}}}
+	}
+	return output.ShardRule{{{From: 2}}}
+}
+
 // protect decides each candidate's address.
 func (b *build) protect(ctx context.Context) error {
+	// Its passes are quicker without the marks.
+	b.exam.NamesOnly = true
+	defer func() { b.exam.NamesOnly = false }()
 	switch privacy := b.config.Privacy; {
 	case privacy.SecretColumn != "" && privacy.CodesKey != "":
 		return new(b.config.Mistake("privacy.codes_key", "keep one; the key for the schools' codes goes under [schools]",

@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -58,6 +59,20 @@ func TestSecretColumnMistakes(t *testing.T) {
 	}
 	if o := try("", "4821", "42").warns("pin-zeros", "pin_digits = 4"); !o.opens("102", "0042") {
 		t.Error("the PIN did not get its zeros back")
+	}
+}
+
+func TestManyTokensAreSpreadOverFolders(t *testing.T) {
+	results := []byte("Roll No,PIN,English\n")
+	for i := range 10_001 {
+		results = fmt.Appendf(results, "%d,%d,%d\n", 100_000+i, 500_000+7*i, i%100)
+	}
+	d := newDesk(t).write("r.csv", string(results))
+	d.options.SecretColumn = "PIN"
+	o := d.build("r.csv")
+	addresses, err := o.site.Addresses()
+	if err != nil || o.site.Manifest.Shard.Fits(slices.Values(addresses)) != nil || !o.opens("110000", "570000") {
+		t.Errorf("the rule is %s: %v", o.site.Manifest.Shard, err)
 	}
 }
 

@@ -61,6 +61,8 @@ func (b *build) chooseShards() (err error) {
 		m.Shard = pinned
 	case current != nil && current.Layout == output.Sharded && current.Shard.Fits(b.addresses) == nil:
 		m.Shard = current.Shard
+	case m.Protection != nil && tokenShards(m.Candidates) != nil:
+		m.Shard = tokenShards(m.Candidates)
 	default:
 		m.Shard, err = output.ChooseShards(b.addresses, m.Candidates)
 	}
