@@ -138,7 +138,7 @@ func (m *machine) run(ops []op) {
 				next = op.jump
 			}
 		case jumpIfEmpty:
-			if *(*string)(m.at(op.place)) == "" { // a slice begins as a string does
+			if len(*(*string)(m.at(op.place))) == 0 { // a slice has its length where a string has
 				next = op.jump
 			}
 		case startLoop:

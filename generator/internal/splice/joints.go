@@ -11,10 +11,18 @@ import (
 type catalogue struct {
 	texts  []string // empty for a joint that is only the beginning of others
 	halves []halves // of the joints
-	slots  *[1 << slotBits]slot
+	// A part's commonest joint is found by its number, which is much quicker
+	// than hashing. Only its other joints are in slots.
+	usual []usualJoint
+	slots *[1 << slotBits]slot
 }
 
 type halves struct{ head, tail Part }
+
+type usualJoint struct {
+	tail, joint Part
+	hasOthers   bool
+}
 
 type slot struct {
 	halves
@@ -30,7 +38,19 @@ const (
 )
 
 func newCatalogue(parts *Parts) *catalogue {
-	return &catalogue{slices.Clone(parts.texts), make([]halves, len(parts.texts)), new([1 << slotBits]slot)}
+	n := len(parts.texts)
+	return &catalogue{slices.Clone(parts.texts), make([]halves, n), make([]usualJoint, n), new([1 << slotBits]slot)}
+}
+
+// jointOf returns the joint of two parts, or 0.
+func (c *catalogue) jointOf(head, tail Part) Part {
+	switch usual := &c.usual[head]; {
+	case usual.tail == tail:
+		return usual.joint
+	case usual.hasOthers:
+		return c.find(head, tail).joint
+	}
+	return 0
 }
 
 // find returns the slot that has a joint, or the empty one that would.
@@ -92,12 +112,21 @@ func (c *catalogue) addJoint(run partRun) {
 		if part == 0 {
 			break
 		}
-		s := c.find(joint, part)
-		if s.joint == 0 {
-			*s = slot{halves{joint, part}, Part(len(c.texts))}
-			c.texts, c.halves = append(c.texts, ""), append(c.halves, s.halves)
+		if c.jointOf(joint, part) == 0 {
+			c.newJoint(joint, part)
 		}
-		joint, text = s.joint, text+c.texts[part]
+		joint, text = c.jointOf(joint, part), text+c.texts[part]
 	}
 	c.texts[joint] = text
+}
+
+func (c *catalogue) newJoint(head, tail Part) {
+	joint := Part(len(c.texts))
+	c.texts, c.halves, c.usual = append(c.texts, ""), append(c.halves, halves{head, tail}), append(c.usual, usualJoint{})
+	if usual := &c.usual[head]; usual.joint == 0 {
+		usual.tail, usual.joint = tail, joint
+	} else {
+		usual.hasOthers = true
+		*c.find(head, tail) = slot{halves{head, tail}, joint}
+	}
 }

@@ -40,7 +40,7 @@ func (p *Page) Put(part Part) {
 }
 
 func (p *Page) join(part Part) {
-	if joint := p.find(p.open, part).joint; joint != 0 {
+	if joint := p.jointOf(p.open, part); joint != 0 {
 		p.open = joint
 	} else if part != 0 {
 		p.add(p.open)
