@@ -139,15 +139,10 @@ func (r *Reader) correct(rows []*row) []*row {
 	return rows
 }
 
-// overlay changes a row of another subject only in the candidate's own columns.
 func (r *Reader) overlay(original, correction *row, sameSubject bool) (changed bool) {
 	for _, col := range r.kept {
-		c := &r.Plan.Columns[col]
 		text, old := correction.cells[col], original.cells[col]
-		perSubject := slices.Contains([]roles.Role{roles.SubjectName, roles.Mark, roles.Part}, c.Role) ||
-			c.Role == roles.HeldBack && col != r.Plan.Secret && col != r.Plan.Withheld
-		matchedBy := c.Role == roles.SubjectCode || c.Role == roles.SubjectName && r.subjectCode == roles.None
-		if text == old || matchedBy || perSubject && !sameSubject || !r.reaches(correction.table, col, r.listsCandidates) {
+		if text == old || !r.mayCorrect(col, sameSubject) || !r.reaches(correction.table, col, r.listsCandidates) {
 			continue
 		}
 		if text == "" && !r.clears(correction, col, old) {
@@ -160,6 +155,22 @@ func (r *Reader) overlay(original, correction *row, sameSubject bool) (changed b
 		changed = true
 	}
 	return changed
+}
+
+// mayCorrect spares the column that rows are matched by, and lets a correction
+// change a row of another subject only in the candidate's own columns.
+func (r *Reader) mayCorrect(col int, sameSubject bool) bool {
+	switch r.Plan.Columns[col].Role {
+	case roles.SubjectCode:
+		return false
+	case roles.SubjectName:
+		return sameSubject && r.subjectCode != roles.None
+	case roles.Mark, roles.Part:
+		return sameSubject
+	case roles.HeldBack:
+		return sameSubject || col == r.Plan.Secret || col == r.Plan.Withheld
+	}
+	return true
 }
 
 // clears decides whether a blank in a correction removes the old value. Some

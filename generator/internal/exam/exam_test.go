@@ -33,7 +33,7 @@ func FuzzRead(f *testing.F) {
 			return
 		}
 		e, err := Read(t.Context(), Options{Inputs: []string{filepath.Join(dir, "r.csv")}, Config: conf, Report: report, Progress: func(int, float64) {}})
-		defer e.Close()
+		t.Cleanup(e.Close)
 		if err == nil && e.Whole {
 			checkAccounts(t, e, report)
 		}

@@ -135,7 +135,8 @@ func (e *Exam) namedTable(ctx context.Context, key, file, name string, known []s
 		if name == "" && !t.Hidden || t.isCalled(name) {
 			if t.readHead(ctx, grid.Hints{Known: known}); t.headErr != nil {
 				return nil, t.headErr
-			} else if name != "" || !t.isEmpty() || len(tables) == 1 {
+			}
+			if name != "" || !t.isEmpty() || len(tables) == 1 {
 				found = append(found, t)
 			}
 		}

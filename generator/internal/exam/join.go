@@ -95,44 +95,55 @@ func (e *Exam) addJoinedColumns(n int, j *join) error {
 }
 
 func (e *Exam) loadJoin(ctx context.Context, j *join) error {
-	t, columns := j.table, slices.Concat(j.on, j.adds)
-	if err := t.findMerges(ctx); err != nil {
+	if err := j.table.findMerges(ctx); err != nil {
 		return err
 	}
-	s := e.newScanner(t, len(e.columns), j.on, roles.None, e.Report)
+	s := e.newScanner(j.table, len(e.columns), j.on, roles.None, e.Report)
 	s.keysDigits = false
 	_, err := s.run(ctx, func(l *line) error {
-		j.key = j.appendKey(j.key[:0], func(col int) []byte { return l.cells[col] })
-		if len(j.key) == len(j.on) {
-			t.skip(skipError, 1)
-			e.Report.Fail(check.Problem{
-				Code: "join-empty", At: t.place(l.row, j.on[0]),
-				Text: "this row of a joined table has nothing to match it by", Hint: "fill in the cell, or delete the row",
-			})
-			return nil
-		}
-		match, isNew := j.keys.Add(j.key)
-		if !isNew {
-			t.skip(skipError, 1)
-			e.Report.Fail(check.Problem{
-				Code: "join-duplicate", At: t.place(l.row, j.on[0]), Value: string(l.cells[j.on[0]]),
-				Text: fmt.Sprintf("%s is also on row %d, and a joined table must have one row for each", l.cells[j.on[0]], j.rows[match]),
-				Hint: "remove one of the rows; if this is the table of marks, make it the table under [input] and join the others to it",
-			})
-			return nil
-		}
-		j.rows, j.starts = append(j.rows, int32(l.row)), append(j.starts, len(j.cells))
-		for _, col := range columns {
-			j.cells = appendText(j.cells, l.cells[col])
-		}
-		for _, note := range l.notes {
-			note.Stored = bytes.Clone(note.Stored)
-			j.notes[match] = append(j.notes[match], note)
+		if problem := j.add(l); problem != nil {
+			j.table.skip(skipError, 1)
+			e.Report.Fail(*problem)
 		}
 		return nil
 	})
 	j.used = make([]bool, len(j.rows))
 	return err
+}
+
+// add takes in one row of the joined table.
+func (j *join) add(l *line) *check.Problem {
+	j.key = j.appendKey(j.key[:0], func(col int) []byte { return l.cells[col] })
+	if j.keyIsBlank() {
+		return &check.Problem{
+			Code: "join-empty", At: j.table.place(l.row, j.on[0]),
+			Text: "this row of a joined table has nothing to match it by", Hint: "fill in the cell, or delete the row",
+		}
+	}
+	match, isNew := j.keys.Add(j.key)
+	if !isNew {
+		return &check.Problem{
+			Code: "join-duplicate", At: j.table.place(l.row, j.on[0]), Value: string(l.cells[j.on[0]]),
+			Text: fmt.Sprintf("%s is also on row %d, and a joined table must have one row for each", l.cells[j.on[0]], j.rows[match]),
+			Hint: "remove one of the rows; if this is the table of marks, make it the table under [input] and join the others to it",
+		}
+	}
+	j.rows, j.starts = append(j.rows, int32(l.row)), append(j.starts, len(j.cells))
+	for _, columns := range [][]int{j.on, j.adds} {
+		for _, col := range columns {
+			j.cells = appendText(j.cells, l.cells[col])
+		}
+	}
+	for _, note := range l.notes {
+		note.Stored = bytes.Clone(note.Stored)
+		j.notes[match] = append(j.notes[match], note)
+	}
+	return nil
+}
+
+// keyIsBlank reports whether the last key has only the byte that ends each cell.
+func (j *join) keyIsBlank() bool {
+	return len(j.key) == len(j.on)
 }
 
 // appendKey forgives the same differences as a register number's key does.
@@ -172,7 +183,7 @@ func (j *join) apply(l *line) *check.Problem {
 	match, found := j.fill(l)
 	if found {
 		j.used[match] = true
-	} else if value := l.cells[j.on[0]]; len(j.key) > len(j.on) {
+	} else if value := l.cells[j.on[0]]; !j.keyIsBlank() {
 		return &check.Problem{
 			Code: "join-missing", At: l.table.place(l.row, j.on[0]), Value: string(value),
 			Text: fmt.Sprintf("%s is not in %s", value, j.table.at), Hint: "add it there, or correct this cell",

@@ -110,7 +110,8 @@ func (d *loader) addResult(l *line) error {
 	}
 	if d.Limit > 0 && d.Keys.Len() >= d.Limit {
 		if _, known := d.Keys.Find(d.key); !known {
-			if l.table.skip(skipPastLimit, 1); d.Plan.Long() {
+			l.table.skip(skipPastLimit, 1)
+			if d.Plan.Long() {
 				return nil // a candidate's other subjects may be anywhere
 			}
 			return source.ErrStop

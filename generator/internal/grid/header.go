@@ -50,17 +50,24 @@ func flatten(levels []Row, maximum Row, width int) []Header {
 		}
 	}
 	attachRepeatedParts(headers)
-	seen := map[string]int{}
+	numberRepeats(headers)
 	for col := range headers {
-		h := &headers[col]
-		for name := strings.ToLower(h.Name); seen[strings.ToLower(h.Name)] > 0; {
-			seen[name]++
-			*h = NewHeader(h.Group, fmt.Sprintf("%s (%d)", strings.TrimSuffix(h.Leaf, fmt.Sprintf(" (%d)", seen[name]-1)), seen[name]))
-		}
-		seen[strings.ToLower(h.Name)] = 1
-		h.Max = maximumIn(maximum.At(col))
+		headers[col].Max = maximumIn(maximum.At(col))
 	}
 	return headers
+}
+
+// numberRepeats calls the second "Code" of a table "Code (2)".
+func numberRepeats(headers []Header) {
+	seen := map[string]int{}
+	for col, h := range headers {
+		name := strings.ToLower(h.Name)
+		for seen[strings.ToLower(headers[col].Name)] > 0 {
+			seen[name]++
+			headers[col] = NewHeader(h.Group, fmt.Sprintf("%s (%d)", h.Leaf, seen[name]))
+		}
+		seen[strings.ToLower(headers[col].Name)] = 1
+	}
 }
 
 // addLevels extends the paths of columns from to end by the rows of a header.

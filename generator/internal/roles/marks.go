@@ -118,7 +118,8 @@ func (a *assigner) guessMarks(c *Column) {
 	case !c.Unnamed && !a.Long() && c.holdsPackedMarks():
 		c.Role = Packed
 	case !a.isSubject(c):
-		if c.hold(whyUnrecognised); meaning == vocab.SubjectOrPrivate {
+		c.hold(whyUnrecognised)
+		if meaning == vocab.SubjectOrPrivate {
 			c.hold(whyPrivate)
 		}
 	case a.Long():
