@@ -5,12 +5,17 @@ package output
 import (
 	"errors"
 	"os"
+	"syscall"
 
 	"golang.org/x/sys/unix"
 )
 
 func rename(from, to string) error {
 	return os.Rename(from, to)
+}
+
+func sameDisk(a, b os.FileInfo) bool {
+	return a.Sys().(*syscall.Stat_t).Dev == b.Sys().(*syscall.Stat_t).Dev
 }
 
 func isDiskFull(err error) bool {

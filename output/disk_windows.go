@@ -29,6 +29,11 @@ func rename(from, to string) error {
 	}
 }
 
+// sameDisk leaves it to the rename to fail: Windows shows a mounted volume as a link.
+func sameDisk(_, _ os.FileInfo) bool {
+	return true
+}
+
 func isDiskFull(err error) bool {
 	return errors.Is(err, windows.ERROR_DISK_FULL) || errors.Is(err, windows.ERROR_HANDLE_DISK_FULL)
 }

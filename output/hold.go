@@ -33,15 +33,7 @@ func HoldFile(site string) string {
 // holdFiles has two names for a site that is reached through a link, so that
 // it is held by either name.
 func holdFiles(site string) []string {
-	site = absolute(site)
-	real := resolve(site)
-	// A link leads nowhere while its site is being replaced.
-	if target, err := os.Readlink(real); err == nil {
-		if real = target; !filepath.IsAbs(target) {
-			real = filepath.Join(filepath.Dir(site), target)
-		}
-	}
-	return slices.Compact([]string{HoldFile(site), HoldFile(real)})
+	return slices.Compact([]string{HoldFile(site), HoldFile(resolve(site))})
 }
 
 // ReadHold returns the site's hold, or nil when it has none. A hold file that

@@ -14,6 +14,9 @@ func Rollback(site string, force bool) (Manifest, error) {
 	if !exists(workFolderOf(site).path(previousEdition)) {
 		return Manifest{}, fmt.Errorf("%s has no previous edition\n  one is kept each time that precook build replaces the site; check the name, or build again from the earlier file", site)
 	}
+	if err := swappable(site); err != nil {
+		return Manifest{}, err
+	}
 	work, err := lockWork(site)
 	if err != nil {
 		return Manifest{}, err

@@ -25,6 +25,9 @@ func Claim(path string) (*Target, error) {
 	if _, err := replaceable(path); err != nil {
 		return nil, err
 	}
+	if err := swappable(path); err != nil {
+		return nil, err
+	}
 	work, err := lockWork(path)
 	if err != nil {
 		return nil, err
@@ -82,6 +85,22 @@ func (t *Target) Close() error {
 	}
 	defer t.work.unlock()
 	return t.work.clear()
+}
+
+// swappable refuses a place that cannot be renamed, or should not be: whoever
+// works in a folder would be left in its previous edition, which no hold binds.
+func swappable(path string) error {
+	site, err := os.Stat(path)
+	if err != nil {
+		return nil
+	}
+	if here, err := os.Stat("."); err == nil && os.SameFile(site, here) {
+		return fmt.Errorf("%s is the folder that you are working in, and precook replaces a site as a whole\n  run this from the folder above, or name a new folder or zip, such as site.zip", path)
+	}
+	if parent, err := os.Stat(filepath.Dir(resolve(path))); err == nil && site.IsDir() && !sameDisk(site, parent) {
+		return fmt.Errorf("%s is the top of a disk or volume, so it cannot be replaced as a whole\n  name a folder or zip inside it, such as %s", path, filepath.Join(path, "site.zip"))
+	}
+	return nil
 }
 
 func isZipPath(path string) bool {

@@ -31,10 +31,19 @@ type workFolder struct {
 
 // resolve follows links, so that a swap replaces the site and not a link to it.
 func resolve(path string) string {
+	path = absolute(path)
 	if real, err := filepath.EvalSymlinks(path); err == nil {
-		path = real
+		return real
 	}
-	return absolute(path)
+	// A link leads nowhere before the first build, and in the middle of a swap.
+	target, err := os.Readlink(path)
+	switch {
+	case err != nil:
+		return path
+	case filepath.IsAbs(target):
+		return filepath.Clean(target)
+	}
+	return filepath.Join(resolve(filepath.Dir(path)), target)
 }
 
 func absolute(path string) string {
