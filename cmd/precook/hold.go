@@ -43,6 +43,7 @@ func (c *holdCommand) Run() error {
 	} else {
 		say("%s is held until %s by this machine's clock, which is in %s.",
 			c.Site, hold.Until.Local().Format("Monday 2 January 2006, 15:04:05 (UTC-07:00)"), timeLeft(time.Until(hold.Until)))
+		say("Only precook serve opens by itself. nginx, Caddy and Apache stay closed until you run: precook release %s", shellWord(c.Site))
 	}
 	if _, err := os.Stat(c.Site); err != nil {
 		say("There is no site of that name yet. Check the spelling: the hold will bind the one that is built there.")
