@@ -2,12 +2,14 @@ package output
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"runtime"
+	"strings"
 	"syscall"
 
 	"golang.org/x/sync/errgroup"
@@ -106,6 +108,30 @@ func (f *folderReader) walk(visit func(name string) error) error {
 		}
 		return visit(name)
 	})
+}
+
+// countGzipFiles tells shards from files by their names, which is many times
+// quicker than asking about each.
+func (f *folderReader) countGzipFiles(ctx context.Context, name string) (count int, err error) {
+	folder, err := f.open(name)
+	var names []string
+	if err == nil {
+		names, err = folder.Readdirnames(0)
+		folder.Close()
+	}
+	if leadsNowhere(err) {
+		return 0, nil
+	}
+	for _, entry := range names {
+		if strings.HasSuffix(entry, ".gz") {
+			count++
+		} else if err == nil && !strings.Contains(entry, ".") {
+			var inside int
+			inside, err = f.countGzipFiles(ctx, name+"/"+entry)
+			count += inside
+		}
+	}
+	return count, cmp.Or(err, ctx.Err())
 }
 
 func (f *folderReader) preload(ctx context.Context) error {

@@ -104,6 +104,33 @@ func (s *Site) Preload(ctx context.Context) error {
 	return s.store.preload(ctx)
 }
 
+// LockInMemory stops the system from dropping a zip's pages until Close. Its
+// error says why that cannot be done.
+func (s *Site) LockInMemory(ctx context.Context) error {
+	if zip, ok := s.store.(*zipReader); ok {
+		return lockMapping(ctx, zip.data)
+	}
+	return errors.New("only a zip can be locked")
+}
+
+// CheckWhole fails with [ErrDamaged] for a folder that lacks some results, as
+// one does while it is being copied. It reads only names. A zip that opens is whole.
+func (s *Site) CheckWhole(ctx context.Context) error {
+	folder, ok := s.store.(*folderReader)
+	if !ok {
+		return nil
+	}
+	pages, pagesErr := folder.countGzipFiles(ctx, "r")
+	others, othersErr := folder.countGzipFiles(ctx, "j")
+	if err := cmp.Or(pagesErr, othersErr); err != nil {
+		return err
+	}
+	if want := 2 * s.Manifest.Candidates; pages+others < want {
+		return fmt.Errorf("%w: it has %d of its %d result files; if no copy is under way, copy or build it again", ErrDamaged, pages+others, want)
+	}
+	return nil
+}
+
 // Result returns a result's inflated content, and fails as AppendGzip does.
 func (s *Site) Result(kind Kind, address string) ([]byte, error) {
 	stored, err := s.AppendGzip(nil, kind, address)

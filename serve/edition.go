@@ -29,15 +29,18 @@ type edition struct {
 	site     *output.Site // nil while there is no site
 	manifest output.Manifest
 	path     string
+	realPath string // where links led when it was opened
 	stamp    stamp
 	base     []byte // the base path, as it is in a decoded address
 	notFound *page
 	holding  []byte
 	pages    pageCache
+	census   census
 
-	failing     atomic.Bool // a read has failed
-	users       sync.RWMutex
-	stopPreload context.CancelFunc
+	failing atomic.Bool // a read has failed
+	users   sync.RWMutex
+	life    context.Context // ends when the edition is retired
+	endLife context.CancelFunc
 }
 
 func noEdition() *edition {
@@ -64,6 +67,9 @@ func openEdition(path string, stamp stamp) (*edition, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	e.notFound = newPage(output.NotFoundPage, notFound)
+	e.realPath, _ = filepath.EvalSymlinks(path)
+	e.census.whole.Store(!stamp.folder)
+	e.life, e.endLife = context.WithCancel(context.Background())
 	return e, nil
 }
 
@@ -103,8 +109,8 @@ func (e *edition) release() {
 // retire closes the site when its last user has gone.
 func (e *edition) retire() (closed <-chan struct{}) {
 	done := make(chan struct{})
-	if e.stopPreload != nil {
-		e.stopPreload()
+	if e.site != nil {
+		e.endLife()
 	}
 	go func() {
 		defer close(done)
@@ -116,21 +122,31 @@ func (e *edition) retire() (closed <-chan struct{}) {
 	return done
 }
 
-func (e *edition) startPreload(log func(string, ...any), announce bool) {
-	var ctx context.Context
-	ctx, e.stopPreload = context.WithCancel(context.Background())
-	e.acquire()
-	go func() {
-		defer e.release()
-		start := time.Now()
-		switch err := e.site.Preload(ctx); {
-		case ctx.Err() != nil || !announce:
-		case err != nil:
-			log("The site could not be brought into memory: %v", err)
-		default:
-			log("The site is in memory, after %.1f s.", time.Since(start).Seconds())
-		}
-	}()
+// use runs a long job on the site, and cuts it short when the edition is retired.
+func (e *edition) use(job func(context.Context) error) error {
+	if !e.acquire() {
+		return context.Canceled
+	}
+	defer e.release()
+	return job(e.life)
+}
+
+func (e *edition) preload(log func(string, ...any), announce bool) {
+	start := time.Now()
+	var unlocked error
+	err := e.use(e.site.Preload)
+	if err == nil {
+		unlocked = e.use(e.site.LockInMemory)
+	}
+	switch took := time.Since(start).Seconds(); {
+	case e.life.Err() != nil || !announce:
+	case err != nil:
+		log("The site could not be brought into memory: %v", err)
+	case unlocked != nil:
+		log("The site is in memory, after %.1f s. It is not locked there, so the system may drop parts of it: %v.", took, unlocked)
+	default:
+		log("The site is in memory and locked there, after %.1f s.", took)
+	}
 }
 
 // vouch passes on the outcome of a read, unless a swap may have caused it: an

@@ -2,6 +2,7 @@ package serve
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io/fs"
 	"net"
@@ -48,21 +49,33 @@ func (s *Server) survivePanic(ctx *fasthttp.RequestCtx) {
 func (s *Server) answer(ctx *fasthttp.RequestCtx) {
 	for tries := 1; ; tries++ {
 		v := s.site.acquire()
+		whole := v.edition.census.whole.Load()
 		err := s.route(ctx, v)
 		missing := errors.Is(err, fs.ErrNotExist)
 		switch {
 		case err == nil:
+		case missing && !whole:
+			err = v.edition.awaitWhole()
+			if tries < maxEditionsTried && (err == nil || s.site.refreshSince(time.Now()).edition != v.edition) {
+				continue // the file or another edition may have come since
+			}
+			s.chargeMiss(ctx)
+			s.sendFailure(ctx, cmp.Or(err, errReplaced))
 		case !missing && tries < maxEditionsTried && s.site.replacement(v.edition, err):
 			continue
 		case missing, err == errReplaced && foldersStayOpen && tries < maxEditionsTried:
 			s.sendMiss(ctx, v.edition)
 		default:
-			s.stats.failures.Add(1)
-			s.trouble.printf("Some visitors are being told to try again: %v", withoutAddress(err, v.edition))
-			sendBusy(ctx)
+			s.sendFailure(ctx, withoutAddress(err, v.edition))
 		}
 		return
 	}
+}
+
+func (s *Server) sendFailure(ctx *fasthttp.RequestCtx, cause error) {
+	s.stats.failures.Add(1)
+	s.trouble.printf("Some visitors are being told to try again: %v", cause)
+	sendBusy(ctx)
 }
 
 // withoutAddress keeps a token out of the log: errors name files.
@@ -155,10 +168,14 @@ func (s *Server) sendMiss(ctx *fasthttp.RequestCtx, e *edition) {
 	if s.refuseGuesser(ctx) {
 		return
 	}
+	s.chargeMiss(ctx)
+	sendNotFound(ctx, e)
+}
+
+func (s *Server) chargeMiss(ctx *fasthttp.RequestCtx) {
 	if s.misses != nil {
 		s.misses.charge(s.client(ctx), time.Now())
 	}
-	sendNotFound(ctx, e)
 }
 
 func sendNotFound(ctx *fasthttp.RequestCtx, e *edition) {

@@ -108,3 +108,41 @@ func TestHoldingPageStandsInUntilTheSiteExists(t *testing.T) {
 		s.want(200, "result of 100001", "GET /r/100001.html")
 	})
 }
+
+func TestHoldThatVanishesWithItsSiteStillBinds(t *testing.T) {
+	if !foldersStayOpen {
+		t.Skip("skipped because Windows refuses to move a folder with an open file")
+	}
+	forEachStore(t, func(t *testing.T, path string) {
+		must(t, output.SetHold(path, &output.Hold{}))
+		s := start(t, Options{Site: build{}.write(t, path)})
+		must(t, os.Rename(filepath.Dir(path), filepath.Join(t.TempDir(), "moved")))
+		s.site.refresh()
+		s.want(503, "not yet", "GET /r/100001.html")
+
+		must(t, os.Mkdir(filepath.Dir(path), 0o777))
+		must(t, os.WriteFile(path, []byte("half a download"), 0o666))
+		s.site.refresh()
+		s.want(503, "not yet", "GET /r/100001.html")
+
+		must(t, os.Remove(path))
+		build{name: "next"}.write(t, path)
+		s.site.refresh()
+		s.want(200, "edition next", "GET /r/100001.html")
+	})
+}
+
+func TestHoldBindsAnEditionThatALinkHasLeft(t *testing.T) {
+	t.Parallel()
+	held, link, broken := build{}.write(t, zipPath(t)), zipPath(t), zipPath(t)
+	if err := os.Symlink(held, link); err != nil {
+		t.Skipf("skipped because links cannot be made: %v", err)
+	}
+	must(t, output.SetHold(held, &output.Hold{}))
+	s := start(t, Options{Site: link})
+	must(t, os.WriteFile(broken, []byte("half a download"), 0o666))
+	must(t, os.Symlink(broken, link+".new"))
+	must(t, os.Rename(link+".new", link))
+	s.site.refresh()
+	s.want(503, "not yet", "GET /r/100001.html")
+}

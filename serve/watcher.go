@@ -25,6 +25,7 @@ type view struct {
 	seen    time.Time
 	edition *edition
 	hold    *output.Hold
+	carried bool  // the hold's file went away with the site
 	holding *page // with the opening time filled in
 }
 
@@ -144,7 +145,7 @@ func (w *watcher) open(current *edition) (*edition, error) {
 		}
 	}
 	if w.preload {
-		e.startPreload(w.log, isNews)
+		go e.preload(w.log, isNews)
 	}
 	return e, nil
 }
@@ -152,7 +153,8 @@ func (w *watcher) open(current *edition) (*edition, error) {
 // publish reads the hold after the edition was opened, so that a hold placed
 // before a swap binds the new edition from its first request.
 func (w *watcher) publish(old *view, e *edition, seen time.Time) *view {
-	v := &view{seen: seen, edition: e, hold: output.ReadHold(w.path), holding: old.holding}
+	v := &view{seen: seen, edition: e, holding: old.holding}
+	v.hold, v.carried = w.holdOn(e, old)
 	if e != old.edition || !opensAt(v.hold).Equal(opensAt(old.hold)) {
 		v.holding = holdingPage(e.holding, opensAt(v.hold))
 	}
@@ -164,6 +166,22 @@ func (w *watcher) publish(old *view, e *edition, seen time.Time) *view {
 		w.announced = state
 	}
 	return v
+}
+
+// holdOn does not take it for a release when a hold's file vanishes along with
+// the site, whose edition is still open here: their folder may have been moved.
+func (w *watcher) holdOn(e *edition, old *view) (hold *output.Hold, carried bool) {
+	hold = output.ReadHold(w.path)
+	if hold == nil && w.failure != "" && e.realPath != "" {
+		hold = output.ReadHold(e.realPath) // a link may lead elsewhere by now
+	}
+	if hold != nil || old.hold == nil || e.site == nil {
+		return hold, false
+	}
+	if e == old.edition && (old.carried || w.tried.info == nil) || stampOf(w.path).info == nil {
+		return old.hold, true
+	}
+	return nil, false
 }
 
 // replacement is called when an edition could not answer. It reports whether

@@ -1,0 +1,12 @@
+//go:build !linux
+
+package output
+
+import (
+	"context"
+	"errors"
+)
+
+func lockMapping(context.Context, []byte) error {
+	return errors.New("precook does that only on Linux")
+}
