@@ -101,7 +101,7 @@ func TestOneSlipOfTheHandLocksOutOneRow(t *testing.T) {
 func TestDatesThatExcelHalfConverted(t *testing.T) {
 	cells := twoYears(func(d time.Time) string {
 		if d.Day() <= 12 {
-			return d.Format("2006-02-01")
+			return fmt.Sprintf("%d-%02d-%02d", d.Year(), d.Day(), d.Month())
 		}
 		return d.Format("02/01/2006")
 	})
