@@ -15,12 +15,6 @@ import (
 	"golang.org/x/text/encoding/unicode"
 )
 
-// Under the race detector a program sleeps for a second as it exits, and these
-// tests run the command some sixty times.
-func init() {
-	os.Setenv("GORACE", strings.TrimSpace("atexit_sleep_ms=0 "+os.Getenv("GORACE")))
-}
-
 // publicFile returns a path in the folder of public test files beside the project.
 func publicFile(t *testing.T, name string) string {
 	t.Helper()

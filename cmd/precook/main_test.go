@@ -13,6 +13,8 @@ import (
 
 // TestMain puts the real command on the PATH of every test, as "precook".
 func TestMain(m *testing.M) {
+	// Under the race detector a program would sleep for a second as it exits.
+	os.Setenv("GORACE", "atexit_sleep_ms=0")
 	testscript.Main(m, map[string]func(){"precook": main})
 }
 
