@@ -10,8 +10,12 @@ import (
 	"io"
 	"net/http"
 	"os"
+	"slices"
 	"strings"
+	"syscall"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"precook/output"
 )
@@ -81,19 +85,21 @@ func openWithAddresses(path string) (*output.Site, []string, error) {
 	return site, addresses, err
 }
 
-// startResultServers returns when all are warm, and send the same page.
+// startResultServers returns when all send the same page.
 func (r *rig) startResultServers(zip, folder string, site *output.Site, addresses []string) ([]*contender, error) {
 	ofZip, zipErr := r.startPreloaded(zip)
-	ofFolder, folderErr := r.startPreloaded(folder) // which warms it for nginx too
+	ofFolder, folderErr := r.startServe(folder)
 	nginx, nginxErr := r.startNginx("", fmt.Sprintf(nginxFolder, folder))
 	withRedis, redisErr := r.startNginxWithRedis(site, addresses)
 	if err := errors.Join(zipErr, folderErr, nginxErr, redisErr); err != nil {
 		return nil, err
 	}
+	warmZip := func() error { return site.Preload(r.ctx) } // for a system that would not lock it
+	warmFolder := func() error { return readPages(folder, addresses) }
 	contenders := []*contender{
-		{name: "precook, zip", servers: []*pinned{ofZip}},
-		{name: "precook, folder", servers: []*pinned{ofFolder}},
-		{name: "nginx, folder", servers: []*pinned{nginx}},
+		{name: "precook, zip", servers: []*pinned{ofZip}, warm: warmZip},
+		{name: "precook, folder", servers: []*pinned{ofFolder}, warm: warmFolder},
+		{name: "nginx, folder", servers: []*pinned{nginx}, warm: warmFolder},
 		{name: "nginx with Redis", servers: withRedis},
 	}
 	want, err := site.Result(output.HTML, addresses[0])
@@ -106,6 +112,43 @@ func (r *rig) startResultServers(zip, folder string, site *output.Site, addresse
 		}
 	}
 	return contenders, nil
+}
+
+// readPages brings the pages that the load asks for into memory. A slow pass
+// came from the disk, and its first pages may be gone again by its end.
+func readPages(folder string, addresses []string) error {
+	const readers, maxPasses, perWarmPage = 32, 3, 12 * time.Microsecond
+	site, err := output.Open(folder)
+	if err != nil {
+		return err
+	}
+	defer site.Close()
+	for range maxPasses {
+		start := time.Now()
+		var group errgroup.Group
+		for some := range slices.Chunk(addresses, len(addresses)/readers+1) {
+			group.Go(func() error { return readEach(site, some) })
+		}
+		if err := group.Wait(); err != nil || time.Since(start) < perWarmPage*time.Duration(len(addresses)) {
+			return err
+		}
+	}
+	return nil
+}
+
+func readEach(site *output.Site, addresses []string) error {
+	buffer := make([]byte, 64<<10)
+	for _, address := range addresses {
+		fd, err := site.OpenGzip(output.HTML, address)
+		if err != nil {
+			return err
+		}
+		_, err = syscall.Read(fd, buffer)
+		if err := errors.Join(err, syscall.Close(fd)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (r *rig) startPreloaded(site string) (*pinned, error) {

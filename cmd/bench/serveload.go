@@ -157,7 +157,9 @@ func (r *rig) apply(l load, servers ...*pinned) (round, error) {
 type contender struct {
 	name    string
 	servers []*pinned
-	rounds  []round
+	// warm, if set, runs just before each round: a system may drop idle files from memory.
+	warm   func() error
+	rounds []round
 }
 
 func (c *contender) median(of func(round) float64) float64 {
@@ -180,6 +182,11 @@ func (r *rig) race(title string, l load, contenders ...*contender) error {
 			this.length = 2 * time.Second
 		}
 		for _, c := range contenders {
+			if c.warm != nil && run >= 0 {
+				if err := c.warm(); err != nil {
+					return fmt.Errorf("%s: %w", c.name, err)
+				}
+			}
 			result, err := r.apply(this, c.servers...)
 			if err != nil {
 				return fmt.Errorf("%s: %w", c.name, err)
