@@ -120,6 +120,7 @@ func (z *zipReader) find(name []byte) ([]byte, error) {
 		}
 		if value&^slotOffsetMask == tag {
 			local := z.data[value&slotOffsetMask-1:]
+			fetchAhead(local)
 			stored, _ := splitLocal(local)
 			if bytes.Equal(stored, name) {
 				return local, nil
@@ -132,6 +133,17 @@ func (z *zipReader) find(name []byte) ([]byte, error) {
 		slot = (slot + 1) % slots
 	}
 	return nil, fs.ErrNotExist
+}
+
+// fetchAhead reads across a usual entry, so that its cache misses overlap
+// with that of its header.
+func fetchAhead(local []byte) {
+	const usualEntry, twoCacheLines = 1536, 128
+	var touched byte
+	for at := 0; at < min(usualEntry, len(local)); at += twoCacheLines {
+		touched |= local[at]
+	}
+	runtime.KeepAlive(touched)
 }
 
 func appendEntry(dst, local, name []byte) ([]byte, error) {
@@ -163,6 +175,7 @@ func checkIndex(index []byte, crc uint32) (err error) {
 
 func (z *zipReader) preload(ctx context.Context) (err error) {
 	defer survive(debug.SetPanicOnFault(true), &err)
+	preferHugePages(z.data)
 	const step = 1 << 20
 	for piece := range slices.Chunk(z.data, step) {
 		if ctx.Err() != nil {

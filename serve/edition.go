@@ -14,6 +14,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/valyala/fasthttp"
+
 	"precook/output"
 )
 
@@ -36,6 +38,8 @@ type edition struct {
 	holding  []byte
 	pages    pageCache
 	census   census
+
+	resultHeaders [2]*fasthttp.ResponseHeader // by output.Kind
 
 	failing atomic.Bool // a read has failed
 	users   sync.RWMutex
@@ -67,6 +71,7 @@ func openEdition(path string, stamp stamp) (*edition, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	e.notFound = newPage(output.NotFoundPage, notFound)
+	e.resultHeaders[output.HTML], e.resultHeaders[output.JSON] = e.resultHeader(typeHTML), e.resultHeader(typeJSON)
 	e.realPath, _ = filepath.EvalSymlinks(path)
 	e.census.whole.Store(!stamp.folder)
 	e.life, e.endLife = context.WithCancel(context.Background())

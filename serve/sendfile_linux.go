@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io"
 	"sync"
+	"unsafe"
 
 	"github.com/valyala/fasthttp"
 	"golang.org/x/sys/unix"
@@ -42,6 +43,9 @@ var pieces = sync.Pool{New: func() any { return new(piece) }}
 func readTrailer(fd int) (size int64, tag contentTag, err error) {
 	buffer := pieces.Get().(*piece)
 	defer pieces.Put(buffer)
+	if n, whole := readCached(fd, buffer); whole {
+		return int64(n), contentTag(buffer[n-len(tag) : n]), nil
+	}
 	for {
 		n, err := unix.Pread(fd, buffer[:], size)
 		switch {
@@ -56,6 +60,16 @@ func readTrailer(fd int) (size int64, tag contentTag, err error) {
 			return size + int64(n), contentTag(buffer[n-len(tag) : n]), nil
 		}
 	}
+}
+
+// readCached fails rather than wait for the disk, so it can skip the scheduler.
+// A read that stops at the end of a memory page may have stopped for that reason.
+func readCached(fd int, buffer *piece) (size int, whole bool) {
+	const smallestPage = 4096
+	vector := unix.Iovec{Base: &buffer[0]}
+	vector.SetLen(len(buffer))
+	n, _, errno := unix.RawSyscall6(unix.SYS_PREADV2, uintptr(fd), uintptr(unsafe.Pointer(&vector)), 1, 0, 0, unix.RWF_NOWAIT)
+	return int(n), errno == 0 && n >= minGzipSize && n%smallestPage != 0
 }
 
 // A fileBody is the body of the answer under way. fasthttp closes it.
@@ -101,7 +115,8 @@ func (b *fileBody) Close() error {
 		return nil
 	}
 	b.open = false
-	return unix.Close(b.fd)
+	_, _, _ = unix.RawSyscall(unix.SYS_CLOSE, uintptr(b.fd), 0, 0) // nothing was written, so it does not wait
+	return nil
 }
 
 type writerFunc func([]byte) (int, error)

@@ -140,6 +140,9 @@ func (w *watcher) open(current *edition) (*edition, error) {
 	isNews := !e.stamp.equal(current.stamp) || e.manifest.Digest != current.manifest.Digest
 	if isNews {
 		w.log("Serving %s: %s.", w.name, e)
+		if e.stamp.folder {
+			e.currentCount() // so that the first miss need not wait for it
+		}
 		if e.manifest.Trial {
 			w.log("This is a trial site, built with --limit. Most candidates are not in it.")
 		}

@@ -7,6 +7,8 @@ import (
 	"errors"
 )
 
+func preferHugePages([]byte) {}
+
 func lockMapping(context.Context, []byte) error {
 	return errors.New("precook does that only on Linux")
 }

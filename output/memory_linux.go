@@ -12,6 +12,11 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+// preferHugePages is a hint that spares each request some misses in the page tables.
+func preferHugePages(data []byte) {
+	_ = unix.Madvise(data, unix.MADV_HUGEPAGE)
+}
+
 // lockMapping locks all of a mapping or none of it. Unmapping undoes it.
 func lockMapping(ctx context.Context, data []byte) error {
 	// The system ends a process that locks what it cannot spare.
