@@ -173,7 +173,8 @@ func TestGzipProgramAcceptsEveryKindOfTable(t *testing.T) {
 }
 
 // FuzzGzip splits texts into parts at "|". In a page, a byte below 16 is a
-// part, 16 is a value of nearly a window, and any other byte is itself.
+// part, the first two 16s are values of nearly a window, and any other byte is
+// itself. The limits keep each try quick.
 func FuzzGzip(f *testing.F) {
 	f.Add("", "", "")
 	f.Add("<html><b>|</b><b>|</b></html>", "\x00one\x01two\x02", "\x00Physics\x01Physics\x01Physics\x01\xff\x02")
@@ -182,7 +183,7 @@ func FuzzGzip(f *testing.F) {
 	f.Fuzz(func(t *testing.T, texts, sample, page string) {
 		parts := NewParts()
 		var names []Part
-		for _, text := range strings.SplitN(texts, "|", 16) {
+		for _, text := range strings.SplitN(texts[:min(len(texts), 2*minJump)], "|", 16) {
 			names = append(names, parts.Add(text))
 		}
 		read := func(page string) (s script) {
@@ -190,7 +191,7 @@ func FuzzGzip(f *testing.F) {
 				switch b := int(page[i]); {
 				case b < 16:
 					s = append(s, names[b%len(names)])
-				case b == 16:
+				case b == 16 && strings.Count(page[:i], "\x10") < 2:
 					s = append(s, strings.Repeat("v", window-20))
 				default:
 					s = append(s, page[i:i+1])
