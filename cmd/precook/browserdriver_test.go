@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -30,25 +31,58 @@ const heldTimers = `{
 	window.elapse = () => { for (const [id, wait] of [...waits]) { waits.delete(id); wait.run() } };
 }`
 
-// A browser is one Chromium with a new profile, the size of a phone.
+// chromium is started once, by the first test that needs it.
+var chromium struct {
+	once sync.Once
+	ctx  context.Context
+	err  error
+	stop func()
+}
+
+func startChromium() {
+	path, _ := exec.LookPath("chromium")
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path),
+		chromedp.WSURLReadTimeout(time.Minute),
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0),
+		chromedp.Flag("no-proxy-server", true),
+		chromedp.Flag("disable-gpu", true),
+		// Each window would start further processes, to draw an address bar that nobody sees.
+		chromedp.Flag("disable-features", "Translate,InitialWebUI,WebUIReloadButton,WebUIOmniboxPopup,WebUIOmniboxAimPopup,"+
+			"WebUIOmniboxFullPopup,PreloadTopChromeWebUI,SpareRendererForSitePerProcess"),
+		chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("host-resolver-rules", "MAP "+plainHTTPName+" 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
+	ctx, stopProcess := chromedp.NewExecAllocator(context.Background(), options...)
+	ctx, closeTab := chromedp.NewContext(ctx)
+	chromium.ctx, chromium.stop = ctx, func() { closeTab(); stopProcess() }
+	chromium.err = chromedp.Do(ctx, chromedp.Navigate("about:blank"))
+}
+
+func stopChromium() {
+	if chromium.stop != nil {
+		chromium.stop()
+	}
+}
+
+// A browser is one tab, the size of a phone.
 type browser struct {
 	t   *testing.T
 	ctx context.Context
 }
 
+// newBrowser opens a private window, which shares no storage or cache.
 func newBrowser(t *testing.T) browser {
 	t.Helper()
+	return newTab(t, chromedp.WithNewBrowserContext())
+}
+
+func newTab(t *testing.T, options ...chromedp.ContextOption) browser {
+	t.Helper()
 	needServer(t, "chromium")
-	path, _ := exec.LookPath("chromium")
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path),
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0),
-		chromedp.Flag("no-proxy-server", true),
-		chromedp.Flag("disable-component-update", true),
-		chromedp.Flag("host-resolver-rules", "MAP "+plainHTTPName+" 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
-	ctx, stopClock := context.WithTimeout(context.Background(), 3*time.Minute)
-	ctx, stopBrowser := chromedp.NewExecAllocator(ctx, options...)
-	ctx, closeTab := chromedp.NewContext(ctx)
-	t.Cleanup(func() { closeTab(); stopBrowser(); stopClock() })
+	chromium.once.Do(startChromium)
+	failOn(t, chromium.err)
+	ctx, stopClock := context.WithTimeout(chromium.ctx, 3*time.Minute)
+	ctx, closeTab := chromedp.NewContext(ctx, options...)
+	t.Cleanup(func() { closeTab(); stopClock() })
 	b := browser{t, ctx}
 	b.do(chromedp.EmulateViewport(360, 640))
 	return b

@@ -19,7 +19,7 @@ func (b browser) awaitServiceWorker() {
 func TestBrowserWorksOfflineAndSeesCorrections(t *testing.T) {
 	site := studentSite(t, "[site]\nbase_path = '/sslc/'")
 	host := startHost(t, "serve", site)
-	b, net := newBrowser(t), newNetwork(t, host)
+	b, net := newTab(t), newNetwork(t, host) // a private window installs no app
 	b.holdTimers()
 	b.open(net.url + "/sslc/")
 	b.awaitServiceWorker()

@@ -15,7 +15,15 @@ import (
 func TestMain(m *testing.M) {
 	// Under the race detector a program would sleep for a second as it exits.
 	os.Setenv("GORACE", "atexit_sleep_ms=0")
-	testscript.Main(m, map[string]func(){"precook": main})
+	testscript.Main(allTests{m}, map[string]func(){"precook": main})
+}
+
+// allTests tidies up after the last test, since testscript.Main does not return.
+type allTests struct{ *testing.M }
+
+func (a allTests) Run() int {
+	defer stopChromium()
+	return a.M.Run()
 }
 
 func TestScripts(t *testing.T) {
