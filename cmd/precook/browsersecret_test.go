@@ -80,3 +80,34 @@ func TestBrowserWithoutJavaScript(t *testing.T) {
 		try(t, p.site, []string{"4201", p.right}, []string{"4201", p.wrong})
 	})
 }
+
+func TestBrowserKeepsOnlyWhatWasSaved(t *testing.T) {
+	flags := []string{"--secret-column", "Date of Birth"}
+	site := studentSite(t, "", flags...)
+	host := startHost(t, "serve", site)
+	b, net := newBrowser(t), newNetwork(t, host)
+	b.open(net.url)
+	b.awaitServiceWorker()
+	b.lookUp("004201", "14/3/2008")
+	b.see("Anjali K Nair")
+	b.await(`document.forms[0].secret.value == ""`)
+	b.seeNo("Month")
+	bookmark := evaluate[string](b, `document.querySelector("#link").href`)
+	b.await(`fetch(` + asScript(bookmark) + `, {mode: "same-origin", cache: "only-if-cached"}).then(() => false, () => true)`)
+	b.press("Save on this device")
+
+	net.answerWith(hangUp)
+	b.open(bookmark)
+	b.see("your saved copy", "139")
+
+	net.answerWith(answerPage(404, "This network needs a login"))
+	b.press("Anjali K Nair")
+	b.see(notFoundText, "Anjali K Nair")
+
+	buildStudents(t, filepath.Dir(site), strings.Replace(studentsCSV, "004201", "004209", 1), flags...)
+	host.await(t, strings.TrimPrefix(bookmark, net.url), 404, notFoundText)
+	net.answerWith(nil)
+	b.press("Anjali K Nair")
+	b.await(`!JSON.stringify(localStorage).includes("Anjali")`)
+	b.seeNo("Anjali")
+}

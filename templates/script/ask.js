@@ -44,10 +44,12 @@ async function ask(query) {
  */
 async function askOne(base, query, signal) {
   const { number, address, secret = "" } = query;
-  // "no-cache" asks the server even about a fresh copy, to see a hold or a correction.
+  // Both ask the server even about a fresh copy, to see a hold or a correction.
+  // A protected result is not left in the browser's cache either.
+  const cache = site.secret ? "no-store" : "no-cache";
   const response = await (address
-    ? fetch(`${base}r/${address}.html`, { signal, cache: "no-cache" })
-    : fetch(base + "lookup", { signal, cache: "no-cache", method: "POST", body: new URLSearchParams({ number, secret }) }));
+    ? fetch(`${base}r/${address}.html`, { signal, cache })
+    : fetch(base + "lookup", { signal, cache, method: "POST", body: new URLSearchParams({ number, secret }) }));
   const html = await response.text();
   return { state: await stateOf(response, parse(html), query, signal), html, url: response.url };
 }
@@ -96,7 +98,7 @@ async function isResult(page, url, key, signal) {
   // page may repeat the address. In doubt, the JSON decides.
   const text = keyOf(page.documentElement.textContent || "");
   if (text.includes(key) && !text.includes(key + "-HTML")) return true;
-  const twin = await fetch(url.replace(/(\.html)?$/, ".json"), { signal, cache: "no-cache" });
+  const twin = await fetch(url.replace(/(\.html)?$/, ".json"), { signal, cache: "no-store" });
   if (twin.status >= 500) throw new Error(twin.statusText);
   return (await twin.text()).includes(`"key":"${key}"`);
 }

@@ -29,8 +29,14 @@ async function lookUp(query, tries = 0) {
   if (mine != turn) return;
   if (answer.state == "found") return showFresh(query, answer);
 
-  const opens = showOpening(parse(answer.html), byID("hour"));
+  const page = parse(answer.html);
+  const opens = showOpening(page, byID("hour"));
   const copy = savedResults()[query.address];
+  // Only the site's own not-found page proves that a result was withdrawn.
+  if (copy && answer.state == "missing" && page.querySelector("#precook ~ #status > #missing:not([hidden])")) {
+    setSaved(query.address);
+    showSaved();
+  }
   if (answer.state == "failed" && copy) {
     byID("when").textContent = new Date(copy.at).toLocaleString(document.documentElement.lang);
     say("copy");
@@ -66,7 +72,14 @@ function showFresh(query, { html, url }) {
   if (copy && !setSaved(address, result)) setSaved(address);
   say(copy && resultIn(copy.html).textContent != fresh.textContent ? "changed" : "");
   showResult(address, result);
+  forgetSecret();
   offerPoll();
+}
+
+/** The next person to hold the phone must not find it in the form. */
+function forgetSecret() {
+  if (site.secret) secretField.value = "";
+  if (site.secret == "date") echoDate();
 }
 
 /** @param {string} url */
@@ -112,7 +125,12 @@ function numberInPath() {
 /** At a result's address, this page stands in for one that was not found or reached. */
 function startFromPath() {
   const number = numberInPath();
-  if (!number || (site.secret && /^[0-9A-Z]{26}$/.test(number))) return;
+  if (site.secret && /^[0-9A-Z]{26}$/.test(number)) {
+    const copy = savedResults()[number];
+    if (copy) lookUp({ number: copy.number, address: number });
+    return;
+  }
+  if (!number) return;
   numberField.value = number;
   if (site.secret) {
     say();
