@@ -21,7 +21,9 @@ var quotable = strings.Fields(`
 	skipped-file skipped-table continued-without-header hidden-rows row-width cells-past-header formula-without-result
 	missing-file locked-file unreadable-file empty-file file-changed unsupported-format unsupported-zip over-limit
 	password-needed wrong-password deleted-records row-count formulas-all-zero calculated-column template-field
-	no-columns no-results locked-out pin-zeros no-secrets dates-swapped
+	no-columns no-results locked-out pin-zeros no-secrets dates-swapped other-key
+	unknown-corrected-number withheld-with-marks number-guessed columns-in-doubt maybe-cut-short
+	no-passes too-many-schools school-code-shared language logo mirror
 `)
 
 // A kind is the problems of one code.

@@ -76,6 +76,7 @@ func TestTheSheetShowsNothingPrivate(t *testing.T) {
 		"a withheld bad total": {strings.Replace(results, "17777", "777x", 1), config + bands, "not-a-number"},
 		"an unclosed quote":    {strings.Replace(results, "77713", `"77713`, 1), config, "unclosed-quote"},
 		"no secret":            {strings.Replace(results, "77712", "", 1), config, "Candidates: 4 "},
+		"a stray Withheld":     {strings.Replace(results, "90,Passed", "90,Withheld", 1), config, "the result of 105 is Withheld"},
 		"a withheld duplicate": {results + "104,Dev,77700004,77714,777,7778,17777,Passed\n", config, "duplicate-number"},
 	} {
 		t.Run(name, func(t *testing.T) {
