@@ -51,7 +51,7 @@ func (c *diffCommand) Run(ctx context.Context) error {
 	say("%s added, %s removed, %s changed, %s unchanged.",
 		grouped(len(matched.added)), grouped(len(matched.removed)), grouped(changed), grouped(sites.unchanged(matched, changed)))
 	if matched.newSecrets > 0 {
-		say("note: %s now open with another secret.", count(matched.newSecrets, "result"))
+		say("note: the secret has changed for %s.", count(matched.newSecrets, "result"))
 	}
 	if len(matched.added)+len(matched.removed)+changed+matched.newSecrets == 0 && sites.old.Manifest.Digest != sites.new.Manifest.Digest {
 		say("note: the sites differ in something other than the results, such as the pages' wording or their protection.")
