@@ -12,8 +12,6 @@ import (
 // testdata/keys.json.
 
 const (
-	codeLength = 12
-
 	// Other calendars go further than the Gregorian: the Ethiopian has a
 	// 13th month, and the Nepali a 32nd day.
 	lastMonth = 13
@@ -63,13 +61,13 @@ func appendCode(dst []byte, typed string) []byte {
 			code = append(code, '1')
 		case c == 'O':
 			code = append(code, '0')
-		case strings.IndexByte(crockford, c) >= 0:
+		case strings.IndexByte(Crockford, c) >= 0:
 			code = append(code, c)
 		case c != '-':
 			return dst
 		}
 	}
-	if len(code)-len(dst) != codeLength {
+	if len(code)-len(dst) != CodeLength {
 		return dst
 	}
 	return code
