@@ -16,14 +16,13 @@ import (
 )
 
 const (
-	tokenLength = 26
 	// The spread of a column is estimated from this many batches.
 	spreadBatches = 32
-	codeBits      = 5 * codes.Length
+	codeBits      = 5 * output.CodeLength
 )
 
 // tokens has each candidate's token, or zeros. Workers may set different ones at once.
-type tokens [][tokenLength]byte
+type tokens [][output.TokenLength]byte
 
 func (t tokens) set(index int, token string) {
 	copy(t[index][:], token)
@@ -33,7 +32,7 @@ func (t tokens) at(index int) string {
 	if t[index][0] == 0 {
 		return ""
 	}
-	return unsafe.String(&t[index][0], tokenLength) // set only before the first call
+	return unsafe.String(&t[index][0], output.TokenLength) // set only before the first call
 }
 
 // tokenShards saves the search for a rule. Tokens are spread evenly, so 32 or

@@ -20,6 +20,7 @@ import (
 	"strings"
 
 	"precook/generator/check"
+	"precook/output"
 )
 
 // A key file is text. It is written once, and then only added to:
@@ -33,12 +34,9 @@ const (
 	keySize     = 32
 	maxFileSize = 16 << 20
 	advice      = "# Every access code comes from this file. Keep it secret, keep a copy, and do not edit it."
-
-	// Length is that of a code: 60 bits.
-	Length = 12
 )
 
-var crockford = base32.NewEncoding("0123456789ABCDEFGHJKMNPQRSTVWXYZ")
+var crockford = base32.NewEncoding(output.Crockford)
 
 // A Holder is the kind of owner that a code has.
 type Holder string
@@ -188,7 +186,7 @@ func (m *Maker) Code(holder Holder, name string) string {
 	m.buffer = m.mac.Sum(m.buffer[:0])
 	var text [16]byte
 	crockford.Encode(text[:], m.buffer[:10])
-	return string(text[:Length])
+	return string(text[:output.CodeLength])
 }
 
 // Grouped writes a code for people to read.
