@@ -26,7 +26,10 @@ func findings(t testing.TB, table, config string) (found []string) {
 	if config != "" {
 		input.Config = write("precook.toml", config)
 	}
-	summary, err := generator.Check(t.Context(), generator.Options{Input: input})
+	// Trying out the built-in page would take longer than the rules.
+	options := generator.Options{Input: input}
+	options.Template = filepath.Dir(write("result.html", "{{.Number}}"))
+	summary, err := generator.Check(t.Context(), options)
 	if err != nil && !errors.Is(err, generator.ErrProblems) {
 		t.Fatal(err)
 	}
