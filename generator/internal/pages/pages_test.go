@@ -117,7 +117,7 @@ func TestResultPageShowsEverything(t *testing.T) {
 	})
 	want := "State Board SSLC 2026 Trial run: this site holds only some of the results. Anjali Register number 007 School GHS " +
 		"Revised on 2026-05-20 Result Passed Subject Marks English 78 / 100 Physics Theory 0 / 70 Practical AB Total 183 " +
-		"AB : Absent Look up another result Provisional. Helpline 555 0100"
+		"AB : Absent Look up another result Provisional. Helpline: 555 0100"
 	if got := visibleText(t, page); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
