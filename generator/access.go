@@ -150,6 +150,7 @@ func (b *build) reportLockedOut(header string, kind output.SecretKind) error {
 		err := reader.Each(batch, func(e *exam.Entry) error {
 			if b.address(e.Index) == "" {
 				b.warnLockedOut(e, header, fault, wanted)
+				e.LeaveOut("locked out")
 			}
 			return nil
 		})
@@ -157,6 +158,7 @@ func (b *build) reportLockedOut(header string, kind output.SecretKind) error {
 			return err
 		}
 	}
+	b.summary.Tables = b.exam.Tallies()
 	return nil
 }
 

@@ -41,6 +41,9 @@ func TestCandidatesWithoutADateAreLockedOut(t *testing.T) {
 			lockedOut += warning.Number + warning.Value + " "
 		}
 	}
+	if rows := o.Tables[0]; rows.Published != 3 || rows.Skipped["locked out"] != 2 {
+		t.Errorf("rows: %+v", rows)
+	}
 	if lockedOut != "00903 00905 " || strings.Contains(messages(o.Warnings), "2004") {
 		t.Errorf("warnings:\n%s", messages(o.Warnings))
 	}

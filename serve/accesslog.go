@@ -17,7 +17,6 @@ import (
 const (
 	// maxUnwritten is how far a slow disk may fall behind before lines are dropped.
 	maxUnwritten = 16 << 20
-	tokenLength  = 26
 )
 
 // An accessLog is written in the Common Log Format, by another goroutine than
@@ -75,7 +74,7 @@ func loggedPath(path []byte, e *edition) string {
 // hasLongWord finds a token from a bookmark of a protected edition.
 func hasLongWord(path []byte) bool {
 	for word := range bytes.FieldsFuncSeq(path, func(r rune) bool { return r == '/' || r == '.' }) {
-		if len(word) >= tokenLength {
+		if len(word) >= output.TokenLength {
 			return true
 		}
 	}

@@ -43,7 +43,7 @@ func run() error {
 	}
 	b := new(bench)
 	only := flag.String("only", "", "run only these sections, parted by commas: "+strings.Join(names, ", "))
-	parent := flag.String("dir", os.TempDir(), "where to work; needs 25 GB on a real disk")
+	parent := flag.String("dir", os.TempDir(), "where to work; needs 50 GB on a real disk")
 	flag.IntVar(&b.rows, "rows", 583_444, "candidates in the sample exam")
 	flag.IntVar(&b.runs, "runs", 3, "runs or rounds of each contender")
 	flag.Parse()

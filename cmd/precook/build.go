@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"strconv"
 	"time"
 
@@ -90,6 +91,11 @@ Example:
 
 func (c *buildCommand) Run(ctx context.Context) error {
 	started := time.Now()
+	// A build's heap is a few large arrays without pointers, so collecting it
+	// more often costs next to nothing and lowers the peak.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(50)
+	}
 	var bar progress
 	options, err := c.options(&bar)
 	if err != nil {

@@ -125,7 +125,7 @@ func printBuilt(site string, summary *generator.Summary, took time.Duration) {
 	printHosting(m, isZip)
 	switch hold := output.ReadHold(site); {
 	case !hold.Closed(time.Now()):
-		say("The site is open: whatever serves it shows results at once. To wait for the hour: precook hold %s", shellWord(site))
+		say("The site is open, not held: whatever serves it shows results at once. To wait for the hour: precook hold %s", shellWord(site))
 	case hold.Until.IsZero():
 		say("The site is held until you run: precook release %s", shellWord(site))
 	default:

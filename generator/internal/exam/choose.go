@@ -190,11 +190,12 @@ func severalTables(tables []*table) error {
 
 func noHeader(t *table) error {
 	if t.head.Width <= 1 || len(t.head.Rows) == 0 {
-		return &check.Problem{
-			Code: "no-columns", At: t.at,
-			Text: "this is lines of text with no commas or tabs between columns, such as a report made for printing",
-			Hint: "ask for the same results as CSV or as an Excel workbook",
+		problem := &check.Problem{Code: "no-columns", At: t.at, Text: "this has only one column"}
+		if t.Kind == source.Text {
+			problem.Text = "this is lines of text with no commas or tabs between columns, such as a report made for printing"
 		}
+		problem.Hint = "ask for the results as CSV or as an Excel workbook, with a column for each thing and a header row"
+		return problem
 	}
 	first := t.head.Rows[0]
 	return &check.Problem{

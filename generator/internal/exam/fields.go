@@ -1,6 +1,7 @@
 package exam
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -88,4 +89,19 @@ func (e *Entry) WhereSecret() check.Place {
 func (e *Entry) whereColumn(col int) check.Place {
 	filled := slices.IndexFunc(e.rows, func(x *row) bool { return col != roles.None && x.cells[col] != "" })
 	return e.reader.placeIn(e.rows[max(0, filled)], col)
+}
+
+// LeaveOut accounts for the candidate's rows as skipped after all. It is for
+// one goroutine at a time.
+func (e *Entry) LeaveOut(reason string) {
+	// The row that began the result is the one that was read first.
+	first := slices.MinFunc(e.rows, func(a, b *row) int { return cmp.Or(a.table.id-b.table.id, a.line-b.line) })
+	for _, x := range e.rows {
+		if x == first {
+			x.table.tally.Published--
+		} else {
+			x.table.tally.Merged--
+		}
+		x.table.skip(reason, 1)
+	}
 }

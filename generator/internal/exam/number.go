@@ -82,7 +82,7 @@ func (n *numberer) repair(l *line, col int) ([]byte, *check.Problem) {
 	case len(text) == 0:
 		return nil, new(missingNumber(n.exam.placeOf(l, col), "", n.exam.nameOf(l)))
 	case l.note(col, source.Imprecise) != nil:
-		damage = "Excel keeps only 15 digits of a number, and has destroyed the rest"
+		damage = "it is stored as a number too long to keep (Excel keeps 15 digits), and its last digits are destroyed"
 	case l.note(col, source.Rounded) != nil:
 		damage = fmt.Sprintf("the cell really holds %s", l.note(col, source.Rounded).Stored)
 	case isPlainNumber(text):
