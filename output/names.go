@@ -1,9 +1,13 @@
 package output
 
 import (
+	"cmp"
 	"io/fs"
+	"path"
 	"slices"
 	"strings"
+
+	"precook/output/internal/mediatype"
 )
 
 // A Kind is one of the two forms of a result.
@@ -49,6 +53,12 @@ func IsPublicFile(name string) bool {
 		return slices.Contains(PublicFiles(), name)
 	}
 	return slices.Contains(PublicFolders(), folder) && fs.ValidPath(name) && !strings.ContainsAny(name, "\\:\x00")
+}
+
+// ContentType returns the type with which a file is served, by its name.
+func ContentType(name string) string {
+	extension := strings.ToLower(strings.TrimPrefix(path.Ext(name), "."))
+	return cmp.Or(mediatype.ByExtension[extension], mediatype.Unknown)
 }
 
 // isPageFile reports whether a site may have that file besides its results

@@ -89,11 +89,13 @@ func TestLooselyTypedAddressFindsItsResult(t *testing.T) {
 
 func TestOnlyPublicFilesAreReachable(t *testing.T) {
 	forEachStore(t, func(t *testing.T, path string) {
-		files := map[string]string{"static/my logo.svg": "<svg/>", "static/a/b.bin": "b", "sw.js": "worker", "s/12.csv": "school"}
+		files := map[string]string{"static/my logo.svg": "<svg/>", "static/a/b.bin": "b", "static/App.MJS": "module", "sw.js": "worker", "s/12.csv": "school"}
 		s := start(t, Options{Site: build{files: files}.write(t, path)})
 		s.want(200, "<svg/>", "GET /static/my%20logo.svg").wantHeaders(t, "Content-Type: image/svg+xml")
 		s.want(200, "worker", "GET /sw.js").wantHeaders(t, "Cache-Control: no-cache", "Content-Type: text/javascript; charset=utf-8")
 		s.want(200, "school", "GET /s/12.csv")
+		s.want(200, "b", "GET /static/a/b.bin").wantHeaders(t, "Content-Type: application/octet-stream")
+		s.want(200, "module", "GET /static/App.MJS").wantHeaders(t, "Content-Type: text/javascript; charset=utf-8")
 
 		outside := filepath.Join(filepath.Dir(path), "marks.txt")
 		must(t, os.WriteFile(outside, []byte("private"), 0o666))

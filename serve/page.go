@@ -2,14 +2,14 @@ package serve
 
 import (
 	"bytes"
-	"mime"
-	"path"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/valyala/fasthttp"
 	"golang.org/x/sync/singleflight"
+
+	"precook/output"
 )
 
 const (
@@ -17,18 +17,6 @@ const (
 	// A folder's files can be overwritten one by one, with no new manifest.
 	folderPageLife = time.Second
 )
-
-// Windows takes types from its registry, where other programs change them.
-var contentTypes = map[string]string{
-	".html":        typeHTML,
-	".json":        typeJSON,
-	".txt":         typePlainText,
-	".css":         "text/css; charset=utf-8",
-	".csv":         "text/csv; charset=utf-8",
-	".js":          "text/javascript; charset=utf-8",
-	".svg":         "image/svg+xml",
-	".webmanifest": "application/manifest+json",
-}
 
 // A page is a file that is not a result, ready to send.
 type page struct {
@@ -38,16 +26,17 @@ type page struct {
 }
 
 func newPage(name string, content []byte) *page {
-	extension := strings.ToLower(path.Ext(name))
-	p := &page{contentType: contentTypes[extension], plain: content, tag: tagOf(content)}
-	if isText := p.contentType != ""; isText {
+	p := &page{contentType: output.ContentType(name), plain: content, tag: tagOf(content)}
+	if isText(p.contentType) {
 		if packed := fasthttp.AppendGzipBytes(nil, content); len(packed) < len(content) {
 			p.gzip = packed
 		}
-	} else if p.contentType = mime.TypeByExtension(extension); p.contentType == "" {
-		p.contentType = "application/octet-stream"
 	}
 	return p
+}
+
+func isText(contentType string) bool {
+	return strings.HasPrefix(contentType, "text/") || strings.HasSuffix(contentType, "json") || strings.HasSuffix(contentType, "xml")
 }
 
 // sendAs answers with a status other than 200, which no condition changes.

@@ -14,6 +14,7 @@ import (
 
 	"precook/output"
 	"precook/output/internal/convention"
+	"precook/output/internal/mediatype"
 )
 
 // A view is what the templates see. Each of its strings is safe between
@@ -111,8 +112,8 @@ func (*view) Public() string {
 	return strings.Join(append(choices, "(?:"+strings.Join(output.PublicFolders(), "|")+")/.*[^/]"), "|")
 }
 
-func (*view) Types() map[string]string { return convention.Types }
-func (*view) UnknownType() string      { return convention.UnknownType }
+func (*view) Types() map[string]string { return mediatype.ByExtension }
+func (*view) UnknownType() string      { return mediatype.Unknown }
 
 func (*view) Cache() map[string]string {
 	return map[string]string{

@@ -56,7 +56,7 @@ func (j *job) confirmPrivate(ctx context.Context, b *bucket) error {
 	probe := convention.ResultName(output.HTML, "PROBE-"+rand.Text())
 	content := []byte("A test by precook: " + rand.Text())
 	b.requests.Add(4)
-	if _, err := b.put(ctx, probe, page{body: content, contentType: convention.ContentType(probe), cache: convention.CacheHeld}, hash{}); err != nil {
+	if _, err := b.put(ctx, probe, page{body: content, contentType: output.ContentType(probe), cache: convention.CacheHeld}, hash{}); err != nil {
 		return err
 	}
 	return cmp.Or(j.readAsStranger(ctx, b, probe, content), b.remove(ctx, probe))

@@ -32,7 +32,7 @@ type page struct {
 }
 
 func loadPage(site *output.Site, name string) (p page, err error) {
-	p.contentType, p.cache = convention.ContentType(name), convention.CacheControl(&site.Manifest, name)
+	p.contentType, p.cache = output.ContentType(name), convention.CacheControl(&site.Manifest, name)
 	if kind, address, ok := convention.ParseResultName(name); ok {
 		p.encoding = "gzip"
 		p.body, err = site.AppendGzip(nil, kind, address)

@@ -58,7 +58,7 @@ func (c *checker) checkResult(ctx context.Context, address string) error {
 		if c.held && got.status == http.StatusOK && !bytes.Equal(got.content(len(want)), c.standIns[output.HoldingPage]) {
 			c.note(openEarly, path)
 		}
-		if c.compare(path, got, want, convention.ContentType(kind.Ext())) {
+		if c.compare(path, got, want, output.ContentType(kind.Ext())) {
 			c.checkHeaders(path, kind, got)
 		}
 	})
@@ -93,7 +93,7 @@ func (c *checker) checkFile(ctx context.Context, name string) error {
 	}
 	got, err := c.get(ctx, path, len(want))
 	if err == nil {
-		c.compare(name, got, want, convention.ContentType(name))
+		c.compare(name, got, want, output.ContentType(name))
 	}
 	return err
 }
@@ -246,7 +246,7 @@ func (c *checker) checkWithoutGzip(ctx context.Context, address string) error {
 	}
 	plain, err := c.client.get(ctx, c.base+name, "identity", len(want))
 	switch {
-	case err != nil || !c.compare(name, plain, want, convention.ContentType(name)):
+	case err != nil || !c.compare(name, plain, want, output.ContentType(name)):
 	case plain.encoding() != "":
 		c.note(gzipOnly, name)
 	case !strings.Contains(strings.ToLower(strings.Join(packed.header.Values("Vary"), ",")), "accept-encoding"):

@@ -1,9 +1,8 @@
-// Package convention holds what every host of a site agrees on: content
-// types, caching, and where results lie in Redis.
+// Package convention holds what every host of a site agrees on: caching,
+// and where results lie in a bucket and in Redis.
 package convention
 
 import (
-	"path"
 	"strings"
 
 	"precook/output"
@@ -16,44 +15,6 @@ const (
 	CacheNotFound = "max-age=10"
 	CacheHeld     = "no-store"
 )
-
-// UnknownType is the content type of a file whose extension is not in Types.
-const UnknownType = "application/octet-stream"
-
-// Types maps extensions to content types. Package mime would ask the system,
-// and Windows often has wrong answers.
-var Types = map[string]string{
-	"html":        "text/html; charset=utf-8",
-	"json":        "application/json",
-	"css":         "text/css; charset=utf-8",
-	"js":          "text/javascript; charset=utf-8",
-	"mjs":         "text/javascript; charset=utf-8",
-	"csv":         "text/csv; charset=utf-8",
-	"txt":         "text/plain; charset=utf-8",
-	"webmanifest": "application/manifest+json",
-	"xml":         "application/xml",
-	"pdf":         "application/pdf",
-	"svg":         "image/svg+xml",
-	"png":         "image/png",
-	"jpg":         "image/jpeg",
-	"jpeg":        "image/jpeg",
-	"gif":         "image/gif",
-	"webp":        "image/webp",
-	"avif":        "image/avif",
-	"ico":         "image/x-icon",
-	"woff":        "font/woff",
-	"woff2":       "font/woff2",
-	"ttf":         "font/ttf",
-	"otf":         "font/otf",
-}
-
-// ContentType returns the type of the file with that slash-separated name.
-func ContentType(name string) string {
-	if known, ok := Types[strings.ToLower(strings.TrimPrefix(path.Ext(name), "."))]; ok {
-		return known
-	}
-	return UnknownType
-}
 
 // CacheControl keeps a protected site's results and school pages out of
 // shared caches.
