@@ -4,7 +4,6 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"os"
 )
 
@@ -12,6 +11,7 @@ func init() {
 	sections = append(sections,
 		section{name: "zip", order: 10, run: benchZip},
 		section{name: "peers", order: 11, run: benchPeers},
+		section{name: "folder", order: 90, run: benchFolder},
 	)
 }
 
@@ -45,7 +45,7 @@ func benchZip(ctx context.Context, b *bench) error {
 	return nil
 }
 
-// benchPeers measures it against the obvious way, Hugo, and a bare loop.
+// benchPeers measures it against the obvious way and Hugo.
 func benchPeers(ctx context.Context, b *bench) error {
 	workbook, err := b.sample(ctx, b.rows, ".xlsx")
 	if err != nil {
@@ -55,7 +55,30 @@ func benchPeers(ctx context.Context, b *bench) error {
 	if err != nil {
 		return err
 	}
-	hugo, hugoRows, err := b.hugo(ctx)
+	hugo, err := b.hugo(ctx)
+	if err != nil {
+		return err
+	}
+	zip := b.builder(ctx, "xlsx to zip", b.precook, ".zip", workbook)
+	plain := b.builder(ctx, "The same on the plain path, with excelize's row iterator", reference, ".zip", workbook)
+	if err := b.race(zip, hugo, plain); err != nil {
+		return err
+	}
+	printTable(targetHeader,
+		atLeast("Speed against the plain path", plain.seconds()/zip.seconds(), 8),
+		atLeast("Candidates a second against Hugo, which writes a folder", b.rateAgainstHugo(zip, hugo), 50),
+	)
+	return nil
+}
+
+// benchFolder is a race of its own, because a million new files leave the disk
+// slow for whoever comes next.
+func benchFolder(ctx context.Context, b *bench) error {
+	workbook, err := b.sample(ctx, b.rows, ".xlsx")
+	if err != nil {
+		return err
+	}
+	hugo, err := b.hugo(ctx)
 	if err != nil {
 		return err
 	}
@@ -63,19 +86,14 @@ func benchPeers(ctx context.Context, b *bench) error {
 	if err != nil {
 		return err
 	}
-	zip := b.builder(ctx, "xlsx to zip", b.precook, ".zip", workbook)
-	plain := b.builder(ctx, "The same on the plain path, with excelize's row iterator", reference, ".zip", workbook)
 	folder := b.builder(ctx, "xlsx to folder", b.precook, "", workbook)
-	if err := b.race(zip, plain, hugo, folder, loop); err != nil {
+	if err := b.race(hugo, folder, loop); err != nil {
 		return err
 	}
-	againstHugo := func(c *entrant) float64 { return float64(b.rows) / c.seconds() / (float64(hugoRows) / hugo.seconds()) }
 	printTable(targetHeader,
-		atLeast("Zip: speed against the plain path", plain.seconds()/zip.seconds(), 8),
-		atLeast("Zip: candidates a second against Hugo, which writes a folder", againstHugo(zip), 50),
-		[]string{"Folder: candidates a second against Hugo", fmt.Sprintf("%.3g", againstHugo(folder)), "none", ""},
-		atMost("Folder: time against the bare loop", folder.seconds()/loop.seconds(), 1.3),
-		atMost("Folder: peak memory, MB", folder.peakMB(), 256),
+		figure("Candidates a second against Hugo", b.rateAgainstHugo(folder, hugo)),
+		atMost("Time against the bare loop", folder.seconds()/loop.seconds(), 1.3),
+		atMost("Peak memory, MB", folder.peakMB(), 256),
 	)
 	return nil
 }

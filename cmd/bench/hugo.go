@@ -33,26 +33,26 @@ const hugoAdapter = `{{ range resources.Get "rows.json" | transform.Unmarshal }}
 {{ end }}`
 
 // hugo makes a Hugo project that writes the same page and JSON, uncompressed.
-func (b *bench) hugo(ctx context.Context) (_ *entrant, rows int, err error) {
+func (b *bench) hugo(ctx context.Context) (*entrant, error) {
 	program, err := need("hugo", "conda-forge")
 	if err != nil {
-		return nil, 0, err
+		return nil, err
 	}
-	rows = min(b.rows, mostHugoRows)
+	rows := b.hugoRows()
 	files, err := b.hugoLayouts(ctx)
 	if err != nil {
-		return nil, 0, err
+		return nil, err
 	}
 	data, err := json.Marshal(slices.Collect(sample.Rows(rows)))
 	if err != nil {
-		return nil, 0, err
+		return nil, err
 	}
 	files["hugo.toml"], files["content/r/_content.gotmpl"], files["assets/rows.json"] = hugoConfig, hugoAdapter, string(data)
 	project := b.path("hugo")
 	for name, text := range files {
 		path := filepath.Join(project, name)
 		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, []byte(text), 0o666)); err != nil {
-			return nil, 0, err
+			return nil, err
 		}
 	}
 	return &entrant{name: fmt.Sprintf("Hugo, %d candidates to a folder", rows), slowToRemove: true, run: func(out string) (usage, error) {
@@ -60,8 +60,16 @@ func (b *bench) hugo(ctx context.Context) (_ *entrant, rows int, err error) {
 		if err != nil {
 			return used, err
 		}
-		return used, b.checkHugo(ctx, out, fmt.Sprint(100_000+rows))
-	}}, rows, nil
+		return used, b.checkHugo(ctx, out, fmt.Sprint(firstNumber+rows-1))
+	}}, nil
+}
+
+func (b *bench) hugoRows() int {
+	return min(b.rows, mostHugoRows)
+}
+
+func (b *bench) rateAgainstHugo(build, hugo *entrant) float64 {
+	return float64(b.rows) / build.seconds() / (float64(b.hugoRows()) / hugo.seconds())
 }
 
 // hugoLayouts turns precook's own output for a candidate whose every cell is a

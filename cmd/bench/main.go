@@ -22,8 +22,6 @@ type section struct {
 	name  string
 	order int
 	run   func(context.Context, *bench) error
-	// byName is true of a section that runs only when it is asked for.
-	byName bool
 }
 
 var sections []section
@@ -62,7 +60,7 @@ func run() error {
 	}
 	var failures error
 	for _, s := range sections {
-		if ctx.Err() == nil && (slices.Contains(wanted, s.name) || len(wanted) == 0 && !s.byName) {
+		if ctx.Err() == nil && (slices.Contains(wanted, s.name) || len(wanted) == 0) {
 			fmt.Printf("\n## %s\n", s.name)
 			if err := s.run(ctx, b); err != nil {
 				failures = errors.Join(failures, fmt.Errorf("%s: %w", s.name, err))

@@ -64,6 +64,11 @@ func atMost(what string, got, want float64) []string {
 	return targetRow(what, got, fmt.Sprint("at most ", want), got <= want)
 }
 
+// figure is a row that has no target.
+func figure(what string, got float64) []string {
+	return []string{what, fmt.Sprintf("%.3g", got), "none", ""}
+}
+
 func targetRow(what string, got float64, target string, met bool) []string {
 	verdict := "met"
 	if !met {

@@ -16,15 +16,24 @@ func init() {
 	sections = append(sections, section{name: "scale", order: 30, run: benchScale})
 }
 
+// The largest exam has so many times the candidates of -rows.
+const scaleFactor = 10
+
 // The middle size is that of a large board, in proportion to -rows.
 const largeBoard, largeBoardOf = 1_710_746, 583_444
 
-func benchScale(ctx context.Context, b *bench) error {
-	sizes := []int{b.rows, b.rows * largeBoard / largeBoardOf, b.rows * 10}
+const schoolsAndStatistics = `
+exam.passed = ["Passed"]
+schools.pages = true
+statistics.page = true
+`
+
+func benchScale(ctx context.Context, b *bench) (err error) {
+	sizes := []int{b.rows, b.rows * largeBoard / largeBoardOf, b.rows * scaleFactor}
 	var builds []*entrant
+	var input string
 	for _, rows := range sizes {
-		input, err := b.sample(ctx, rows, ".csv")
-		if err != nil {
+		if input, err = b.sample(ctx, rows, ".csv"); err != nil {
 			return err
 		}
 		builds = append(builds, b.builder(ctx, fmt.Sprintf("%d candidates, CSV to zip", rows), b.precook, ".zip", input))
@@ -34,14 +43,20 @@ func benchScale(ctx context.Context, b *bench) error {
 	if err := writeText(awkward, func(out *bufio.Writer) { writeAwkward(out, sizes[2]) }); err != nil {
 		return err
 	}
-	builds = append(builds, b.builder(ctx, "The same, with lettered, sparse numbers and one school", b.precook, ".zip", awkward))
+	if err := os.WriteFile(b.path("schools.toml"), []byte(schoolsAndStatistics), 0o666); err != nil {
+		return err
+	}
+	builds = append(builds,
+		b.builder(ctx, "The same, with lettered, sparse numbers and one school", b.precook, ".zip", awkward),
+		b.builder(ctx, "The largest, with pages for schools and statistics", b.precook, ".zip", input, "-c", "schools.toml"),
+	)
 	if err := b.race(builds...); err != nil {
 		return err
 	}
 	printTable(targetHeader,
-		atMost("Time a candidate, largest against smallest", builds[2].seconds()/10/builds[0].seconds(), 1.3),
-		atMost("The same, with lettered, sparse numbers and one school", builds[3].seconds()/10/builds[0].seconds(), 1.3),
-		atMost("Peak memory of the largest, MB", max(builds[2].peakMB(), builds[3].peakMB()), 768),
+		atMost("Time a candidate, largest against smallest", builds[2].seconds()/scaleFactor/builds[0].seconds(), 1.3),
+		atMost("The same, with lettered, sparse numbers and one school", builds[3].seconds()/scaleFactor/builds[0].seconds(), 1.3),
+		atMost("Peak memory of the largest, MB", max(builds[2].peakMB(), builds[3].peakMB(), builds[4].peakMB()), 768),
 	)
 	return nil
 }

@@ -26,12 +26,18 @@ const (
 	roundLength      = 5 * time.Second
 )
 
-const randomResults = `
+// firstNumber is the sample's first register number, and the rest follow it.
+const firstNumber = 100_001
+
+// randomResults is a script for wrk.
+func randomResults(candidates int) string {
+	return fmt.Sprintf(`
 math.randomseed(os.time())
 function request()
-	return "GET /r/" .. math.random(%s, %s) .. ".html HTTP/1.1\r\nHost: results\r\nAccept-Encoding: gzip\r\n\r\n"
+	return "GET /r/" .. math.random(%d, %d) .. ".html HTTP/1.1\r\nHost: results\r\nAccept-Encoding: gzip\r\n\r\n"
 end
-`
+`, firstNumber, firstNumber+candidates-1)
+}
 
 func init() {
 	sections = append(sections, section{name: "serve", order: 40, run: benchServe})
@@ -57,7 +63,7 @@ func benchServe(ctx context.Context, b *bench) error {
 	if err != nil {
 		return err
 	}
-	script := fmt.Sprintf(randomResults, addresses[0], addresses[len(addresses)-1])
+	script := randomResults(b.rows)
 	if err := r.race("Random results", load{script, usualConnections, roundLength}, contenders...); err != nil {
 		return err
 	}
@@ -65,7 +71,7 @@ func benchServe(ctx context.Context, b *bench) error {
 	crowd, err := r.crowd(zip, load{script, crowdConnections, 2 * roundLength})
 	printTable(append([][]string{
 		targetHeader,
-		atLeast("Zip against nginx, requests per CPU-second", nginx.cpu()/ofZip.cpu(), 1.4),
+		atLeast("Zip against nginx, requests per CPU-second", nginx.cpu()/ofZip.cpu(), 1.6),
 		atMost("Zip against nginx, p99", ofZip.p99()/nginx.p99(), 1),
 		atLeast("Folder against nginx, requests per CPU-second", nginx.cpu()/ofFolder.cpu(), 0.9),
 		atLeast("Zip against nginx with Redis, requests per CPU-second", withRedis.cpu()/ofZip.cpu(), 3),
@@ -173,18 +179,26 @@ func fetch(client *http.Client, server *pinned, path string) ([]byte, error) {
 	return body, err
 }
 
+// firstAnswer starts a server, and times it until it has sent a result.
+func (r *rig) firstAnswer(site string) (*pinned, time.Duration, error) {
+	started := time.Now()
+	server, err := r.startServe(site)
+	if err == nil {
+		_, err = fetch(http.DefaultClient, server, fmt.Sprintf("/r/%d.html", firstNumber))
+	}
+	return server, time.Since(started), err
+}
+
+func startUpTarget(took time.Duration) []string {
+	return atMost("Seconds from start to the first answer", took.Seconds(), 1)
+}
+
 // crowd starts a server afresh and holds many connections open to it.
 func (r *rig) crowd(zip string, l load) (targets [][]string, err error) {
-	started := time.Now()
-	server, err := r.startServe(zip)
-	if err == nil {
-		_, err = fetch(http.DefaultClient, server, "/")
-	}
+	server, startUp, err := r.firstAnswer(zip)
 	if err != nil {
 		return nil, err
 	}
-	startUp := time.Since(started)
-
 	watching, stopWatching := context.WithCancel(r.ctx)
 	peaks := make(chan [2]float64)
 	go func() {
@@ -206,7 +220,7 @@ func (r *rig) crowd(zip string, l load) (targets [][]string, err error) {
 	}
 	what := fmt.Sprintf("%d connections", l.connections)
 	return [][]string{
-		atMost("Seconds from start to the first answer", startUp.Seconds(), 1),
+		startUpTarget(startUp),
 		atMost(fmt.Sprintf("%s, errors at %.0f requests a second", what, result.rate), float64(result.errors), 0),
 		atMost(what+", MB besides mapped files", peak[0], 300),
 	}, nil
