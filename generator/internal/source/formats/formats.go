@@ -7,7 +7,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"slices"
@@ -38,7 +37,6 @@ type File struct {
 	path    string
 	opened  os.FileInfo // nil for a stream
 	closers []io.Closer
-	warn    func(check.Problem)
 }
 
 // Open opens the file at path, or standard input for "-". What the user can
@@ -68,7 +66,6 @@ func (f *File) open(ctx context.Context, opts Options) error {
 	if in.Warn == nil {
 		in.Warn = func(check.Problem) {}
 	}
-	f.warn = in.Warn
 	u := &unpacker{file: f, limit: source.MaxExpanded(f.Size)}
 	found, err := u.open(ctx, in, 0)
 	if err != nil {
@@ -76,30 +73,6 @@ func (f *File) open(ctx context.Context, opts Options) error {
 	}
 	f.Book, f.Name, f.Format = found.Book, found.name, found.format
 	return nil
-}
-
-// Scan also warns when the file's last sheet ends on Excel's last row. Excel
-// drops what does not fit, and nothing in the saved file says so.
-func (f *File) Scan(ctx context.Context, index int, visit func(*source.Row) error) (source.Layout, error) {
-	const oldExcelRows, excelRows = 1 << 16, 1 << 20
-	tables := f.Tables()
-	if index < len(tables)-1 || tables[index].Kind == source.Database {
-		return f.Book.Scan(ctx, index, visit)
-	}
-	last := 0
-	layout, err := f.Book.Scan(ctx, index, func(row *source.Row) error {
-		last = row.Number
-		return visit(row)
-	})
-	if err == nil && (last == oldExcelRows || last == excelRows) {
-		f.warn(check.Problem{
-			Code: "maybe-cut-short",
-			At:   tables[index].Place(f.Name),
-			Text: fmt.Sprintf("the last row is %d, which is where a sheet of Excel ends, so later rows may have been dropped", last),
-			Hint: "compare the number of candidates with the source's; if some are missing, export it as CSV, and do not save that from Excel",
-		})
-	}
-	return layout, err
 }
 
 // SHA256 is the hash, in hex, of the file as it was given. It may run beside a Scan.

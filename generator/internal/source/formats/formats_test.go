@@ -131,6 +131,13 @@ func TestFullSheetMayBeCutShort(t *testing.T) {
 	}
 }
 
+func TestFullSheetIsNoticedInEveryFileOfAZip(t *testing.T) {
+	var warning check.Problem
+	archive := zipped("north.csv", "No,Name"+strings.Repeat("\n", 65535)+"1,Anu\n", "south.csv", marks)
+	contents(t, mustOpen(t, write(t, "all.zip", archive), Options{Warn: func(p check.Problem) { warning = p }}))
+	wantProblem(t, &warning, "maybe-cut-short", "all.zip/north.csv")
+}
+
 func TestStandardInput(t *testing.T) {
 	f := mustOpen(t, "-", Options{Stdin: strings.NewReader(gzipped(marks))})
 	if got := contents(t, f); got != "standard input:[[No Name] [007 Anu]]" || f.Unchanged() != nil {

@@ -54,7 +54,7 @@ func (u *unpacker) open(ctx context.Context, in source.Input, depth int) (opened
 		return opened{}, err
 	}
 	u.file.closers = append(u.file.closers, book)
-	return opened{book, in.Name, format.name}, nil
+	return opened{fullSheetWatch{book, in}, in.Name, format.name}, nil
 }
 
 func (u *unpacker) openCompressed(ctx context.Context, in source.Input, wrapper format, depth int) (opened, error) {
