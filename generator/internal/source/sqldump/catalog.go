@@ -38,6 +38,7 @@ type table struct {
 	fault   *fault // why its rows cannot be trusted
 
 	view, unlisted bool
+	namedByRows    bool   // the columns come from an INSERT or a COPY, so their order is not the table's own
 	partOf         *table // the table that this is a partition of
 }
 
@@ -139,8 +140,14 @@ func (s *survey) decodeName(raw []byte) string {
 // newLoad works out which column each value of a row belongs to.
 func (s *survey) newLoad(offset int64, t *table, names []statement) *load {
 	l := &load{table: t, settings: s.settings}
-	if len(names) > 0 && len(t.columns) == 0 && len(t.spans) > 0 {
-		t.spoil(unsupported(offset, "these rows name their columns, but earlier rows do not and there is no CREATE TABLE"))
+	switch {
+	case len(names) == 0 && t.namedByRows:
+		t.spoil(unsupported(offset, "these rows do not name their columns, as earlier rows do, and there is no CREATE TABLE"))
+	case len(names) > 0 && len(t.columns) == 0:
+		t.namedByRows = true
+		if len(t.spans) > 0 {
+			t.spoil(unsupported(offset, "these rows name their columns, but earlier rows do not and there is no CREATE TABLE"))
+		}
 	}
 	for _, n := range names {
 		l.columns = append(l.columns, t.columnIndex(s.decodeName(n.at(0).text)))

@@ -1,6 +1,7 @@
 package sqldump
 
 import (
+	"bytes"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ func (s *survey) create(offset int64, st statement) {
 	if !st.at(i).isAny("TABLE", "VIEW") {
 		return
 	}
+	replaces := st.at(1).is("REPLACE") // CREATE OR REPLACE
 	isView, st := st[i].is("VIEW"), st[i+1:]
 	st.skip("IF", "NOT", "EXISTS")
 	n := s.name(&st)
@@ -20,9 +22,12 @@ func (s *survey) create(offset int64, st statement) {
 	if t == nil || t.name.table != n.table && s.dialect != sqlServer && s.dialect != sqlite || t.name.schema != n.schema {
 		t = s.addTable(offset, n)
 	}
-	if isView {
+	switch {
+	case isView:
 		t.view = len(t.spans) == 0
-	} else {
+	case replaces && len(t.spans) > 0:
+		t.spoil(unsupported(offset, "this CREATE OR REPLACE TABLE removes the rows that came before it"))
+	default:
 		s.define(offset, t, st)
 	}
 }
@@ -43,6 +48,7 @@ func (s *survey) define(offset int64, t *table, st statement) {
 		}
 	}
 	columns = merged(s.inherited(offset, st), columns)
+	t.namedByRows = false
 	if len(t.spans) > 0 {
 		if !slices.EqualFunc(columns, t.columns, func(a, b column) bool { return a.name == b.name }) {
 			t.spoil(unsupported(offset, "the table is created again here, with other columns"))
@@ -128,12 +134,12 @@ func (s *survey) alter(offset int64, st statement) {
 		switch {
 		case action.skip("ATTACH", "PARTITION"):
 			s.table(offset, s.name(&action)).joinTo(t)
+		case action.at(0).isAny("ADD", "MODIFY") && action.find("FIRST", "AFTER") >= 0:
+			t.spoil(unsupported(offset, "this ALTER TABLE changes the order of the table's columns"))
 		case action.skip("ADD"):
 			action.skip("COLUMN")
 			action.skip("IF", "NOT", "EXISTS")
-			if c, ok := s.parseColumn(action); ok && action.find("FIRST", "AFTER") >= 0 {
-				t.spoil(unsupported(offset, "this ALTER TABLE changes the order of the table's columns"))
-			} else if ok && len(t.columns) > 0 {
+			if c, ok := s.parseColumn(action); ok && len(t.columns) > 0 {
 				s.addColumns(offset, t, c)
 			}
 		case action.at(0).isAny("DROP", "RENAME", "CHANGE", "TRUNCATE") &&
@@ -190,7 +196,14 @@ func (s *survey) noteChange(st statement) {
 		s.fail(damaged(verb.offset, "the script undoes itself with ROLLBACK, which a dump does when it has met errors"))
 	case verb.isAny("CALL", "EXEC", "EXECUTE", "DO"):
 		s.doubtProcedure(verb.offset, rest)
+	case s.startsBareCall(verb):
+		s.doubtProcedure(verb.offset, st)
 	}
+}
+
+// startsBareCall knows SQL Server's own procedures, which scripts call without EXEC.
+func (s *survey) startsBareCall(first token) bool {
+	return s.dialect == sqlServer && (first.is("SYS") || bytes.HasPrefix(first.text, []byte("sp_")))
 }
 
 // changedBy gives the statement's target. Where joins and aliases leave that in

@@ -80,8 +80,7 @@ func (s *survey) statement(first token) {
 	if s.clientCommand(first) {
 		return
 	}
-	systemProcedure := s.dialect == sqlServer && (first.is("SYS") || bytes.HasPrefix(first.text, []byte("sp_")))
-	if !first.isAny(verbs...) && !systemProcedure {
+	if !first.isAny(verbs...) && !s.startsBareCall(first) {
 		s.fail(damaged(first.offset, "a SQL statement should start here, but the file has %s", s.excerpt()))
 		return
 	}
