@@ -137,34 +137,6 @@ func (s *survey) decodeName(raw []byte) string {
 	return string(c.Append(nil, raw))
 }
 
-// newLoad works out which column each value of a row belongs to.
-func (s *survey) newLoad(offset int64, t *table, names []statement) *load {
-	l := &load{table: t, settings: s.settings}
-	switch {
-	case len(names) == 0 && t.namedByRows:
-		t.spoil(unsupported(offset, "these rows do not name their columns, as earlier rows do, and there is no CREATE TABLE"))
-	case len(names) > 0 && len(t.columns) == 0:
-		t.namedByRows = true
-		if len(t.spans) > 0 {
-			t.spoil(unsupported(offset, "these rows name their columns, but earlier rows do not and there is no CREATE TABLE"))
-		}
-	}
-	for _, n := range names {
-		l.columns = append(l.columns, t.columnIndex(s.decodeName(n.at(0).text)))
-	}
-	for i := 0; names == nil && i < len(t.columns); i++ {
-		c := t.columns[i]
-		if leftOut := c.generated && (s.dialect == sqlite || s.dialect == sqlServer) || c.identity; !leftOut {
-			l.columns = append(l.columns, i)
-		}
-	}
-	if len(t.columns) > source.MaxColumns {
-		s.fail(overLimit(offset, source.MaxColumns, "columns"))
-	}
-	t.view = false
-	return l
-}
-
 // list gives a table its schema's name too where its own is not unique.
 func (c *catalog) list(file string) (tables []*table, listed []source.Table) {
 	tables = slices.DeleteFunc(slices.Clone(c.tables), func(t *table) bool { return t.unlisted })

@@ -1,10 +1,6 @@
 package sqldump
 
-import (
-	"bytes"
-	"fmt"
-	"strings"
-)
+import "bytes"
 
 // An ending gathers the signs of whether a script that stops between two
 // statements is whole.
@@ -76,12 +72,4 @@ func endsInStatement(start int64) *fault {
 	f := damaged(start, "the file ends in the middle of the statement that starts here")
 	f.problem.Hint = "it is cut short, so copy or export it again; if it was typed by hand, end the statement with a semicolon"
 	return f
-}
-
-// excerpt quotes the start of the rest of the line, for a message.
-func (w *window) excerpt() string {
-	const most = 40
-	w.has(w.pos + 4*most)
-	text, _, _ := bytes.Cut(w.buf[w.pos:min(len(w.buf), w.pos+4*most)], []byte("\n"))
-	return fmt.Sprintf("%.*q", most, strings.ToValidUTF8(strings.TrimSpace(string(text)), "?"))
 }

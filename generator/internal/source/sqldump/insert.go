@@ -1,24 +1,6 @@
 package sqldump
 
-import (
-	"bytes"
-	"slices"
-)
-
-// A load is one way in which a script puts rows into a table.
-type load struct {
-	table    *table
-	settings settings
-	header   []byte // from INSERT to VALUES, as written; nil for COPY
-	columns  []int  // where each value goes; nil when the table's columns are unknown
-}
-
-// A span is a stretch of the script with nothing but one load and filler. It
-// starts after the first header.
-type span struct {
-	start, end int64
-	load       *load
-}
+import "bytes"
 
 func (s *survey) insert() {
 	start := s.offset()
@@ -43,19 +25,6 @@ func (s *survey) insert() {
 		s.loads[string(header)] = l
 	}
 	s.skipValues(l, start)
-}
-
-// keepLoad gives the table's last load if that is the same, so that a script
-// with a COMMIT after every row does not keep a load for each.
-func (s *survey) keepLoad(offset int64, l *load) *load {
-	if spans := l.table.spans; len(spans) > 0 {
-		last := spans[len(spans)-1].load
-		if last.settings == l.settings && bytes.Equal(last.header, l.header) && slices.Equal(last.columns, l.columns) {
-			return last
-		}
-	}
-	s.countColumns(offset, len(l.columns))
-	return l
 }
 
 // target takes "INSERT OR IGNORE INTO name".
