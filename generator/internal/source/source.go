@@ -27,7 +27,7 @@ type Input struct {
 	Password func() (string, error)
 	// Sibling opens the file beside this one that has another extension, such
 	// as ".dbt", in any letter case. It fails with fs.ErrNotExist. The caller
-	// of Open closes what it opens.
+	// of Open closes what it opens. It is never nil for a format's Open.
 	Sibling func(ext string) (*io.SectionReader, error)
 	// Warn is never nil. The same warning may be given on every Scan.
 	Warn func(check.Problem)

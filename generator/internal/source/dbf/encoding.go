@@ -38,7 +38,7 @@ func (b *book) chooseCharset() error {
 
 // declaredCharset goes by the .cpg file that map programs write, or by the header.
 func (b *book) declaredCharset() (charset.Charset, bool) {
-	if file, err := b.sibling(".cpg"); err == nil {
+	if file, err := b.in.Sibling(".cpg"); err == nil {
 		name, _ := readUpTo(file, make([]byte, 40), 0)
 		if c, err := charset.ByName(strings.TrimSpace(string(name))); err == nil {
 			return c, true

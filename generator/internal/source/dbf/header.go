@@ -60,8 +60,9 @@ func readHeader(in source.Input) (header, error) {
 		version: data[0], language: data[languageAt],
 		records: int64(le.Uint32(data[4:])), start: int64(le.Uint16(data[8:])), recordSize: int(le.Uint16(data[10:])),
 	}
+	mayBeLevel7 := h.version&7 == 4
 	switch {
-	case !h.readFields(data[:h.start], classicFields) && !(h.version&7 == 4 && h.readFields(data[:h.start], level7Fields)):
+	case !h.readFields(data[:h.start], classicFields) && !(mayBeLevel7 && h.readFields(data[:h.start], level7Fields)):
 		return h, source.Damaged(at, "the table's list of fields is broken")
 	case data[encryptedAt] == 1:
 		return h, unreadable(at, "the table is encrypted")

@@ -34,16 +34,17 @@ type memoFile struct {
 
 func (b *book) openMemos() (*memoFile, error) {
 	const dBase3, foxPro2, visualFoxPro = 0x83, 0xF5, 0x30
+	const foxProBlockSizeAt, dBaseBlockSizeAt = 6, 20
 	exts := []string{".dbt", ".fpt"}
 	if b.version == foxPro2 || b.version&0xF0 == visualFoxPro {
 		slices.Reverse(exts)
 	}
 	for _, ext := range exts {
-		file, err := b.sibling(ext)
+		file, err := b.in.Sibling(ext)
 		if errors.Is(err, fs.ErrNotExist) {
 			continue
 		}
-		head := make([]byte, 22)
+		head := make([]byte, dBaseBlockSizeAt+2)
 		if err == nil {
 			_, err = readUpTo(file, head, 0)
 		}
@@ -52,9 +53,9 @@ func (b *book) openMemos() (*memoFile, error) {
 		}
 		m := &memoFile{file, ext, dBase3Block}
 		if ext == ".fpt" {
-			m.blockSize = int64(be.Uint16(head[6:]))
+			m.blockSize = int64(be.Uint16(head[foxProBlockSizeAt:]))
 		} else if b.version != dBase3 {
-			m.blockSize = cmp.Or(int64(le.Uint16(head[20:])), dBase3Block)
+			m.blockSize = cmp.Or(int64(le.Uint16(head[dBaseBlockSizeAt:])), dBase3Block)
 		}
 		return m, nil
 	}
@@ -64,13 +65,6 @@ func (b *book) openMemos() (*memoFile, error) {
 		Text: fmt.Sprintf("the table keeps its long texts in %s%s, which is not beside it", b.table.Name, exts[0]),
 		Hint: "put that file in the same folder as the table",
 	}
-}
-
-func (b *book) sibling(ext string) (*io.SectionReader, error) {
-	if b.in.Sibling == nil {
-		return nil, fs.ErrNotExist
-	}
-	return b.in.Sibling(ext)
 }
 
 func (s *scanner) appendMemo(stored []byte) error {
@@ -116,7 +110,7 @@ func memoBlock(stored []byte) (block int64, ok bool) {
 
 // read returns the memo at an offset, in dst's memory.
 func (m *memoFile) read(dst []byte, offset int64) ([]byte, error) {
-	const foxProText = 1
+	const foxProText, foxProObject = 1, 2
 	head, err := m.extend(dst, offset, dBase3Block)
 	switch {
 	case err != nil:
@@ -131,7 +125,7 @@ func (m *memoFile) read(dst []byte, offset int64) ([]byte, error) {
 		return m.readCounted(head, offset, int64(le.Uint32(head[4:]))-memoHeaderSize)
 	case be.Uint32(head) == foxProText:
 		return m.readCounted(head, offset, int64(be.Uint32(head[4:])))
-	case be.Uint32(head) > 2:
+	case be.Uint32(head) > foxProObject:
 		return nil, errBrokenMemo
 	}
 	return head[:0], nil // a picture or an object

@@ -82,6 +82,7 @@ func (p *parser) readRow(text []byte, atEnd bool) (int, error) {
 	if err == errMore {
 		end = len(text)
 	}
+	// A row of fewer bytes than MaxColumns cannot pass any limit of size.
 	if end >= source.MaxColumns || p.multiline || p.row.Number > source.MaxRows {
 		if fault := p.checkLargeRow(text[:end], err == nil); fault != nil {
 			return 0, fault

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"reflect"
+	"slices"
 	"testing"
 	"unicode/utf8"
 
@@ -37,7 +38,7 @@ func Suite(t *testing.T, open Opener, in source.Input, options ...Option) {
 		}
 		whole[table.Name] = checkTable(t, book, i)
 	}
-	if len(options) > 0 {
+	if slices.Contains(options, NoEndMark) {
 		whole = nil
 	}
 	for _, size := range cuts(in.Size) {

@@ -5,21 +5,13 @@ import "bytes"
 // An ending gathers the signs of whether a script that stops between two
 // statements is whole.
 type ending struct {
-	transaction, lock, identityInsert opening
+	transaction, lock, identityInsert bool // begun, and not yet ended
 
 	farewell      bool // the last line of mysqldump or pg_dump, with no rows after it
 	afterGo       bool
 	goEndsInserts bool // GO has followed rows, so the last rows should have one too
 	unterminated  bool // an INSERT has gone without its semicolon
 }
-
-// An opening is a statement that a later one must undo.
-type opening struct {
-	open   bool
-	offset int64
-}
-
-func (o *opening) set(open bool, offset int64) { *o = opening{open, offset} }
 
 func (e *ending) noteComment(text []byte) {
 	if bytes.HasPrefix(text, []byte("-- Dump completed")) || bytes.HasPrefix(text, []byte("-- PostgreSQL database dump complete")) {
@@ -36,11 +28,11 @@ func (e *ending) noteStatement(st statement, d dialect) {
 	switch verb := st.at(0); {
 	case d == sqlServer: // its BEGIN and END are mostly brackets
 	case verb.is("BEGIN"), verb.is("START") && st.at(1).is("TRANSACTION"):
-		e.transaction.set(true, verb.offset)
+		e.transaction = true
 	case verb.isAny("COMMIT", "END", "ROLLBACK"):
-		e.transaction.open = false
+		e.transaction = false
 	case verb.isAny("LOCK", "UNLOCK") && d == mysql:
-		e.lock.set(verb.is("LOCK"), verb.offset)
+		e.lock = verb.is("LOCK")
 	}
 }
 
@@ -49,17 +41,17 @@ func (s *survey) checkEnding() {
 	cutShort := func(sign string) *fault { return damaged(end, "the file stops here, before its end: %s", sign) }
 	maker := s.script.maker
 	switch {
-	case e.transaction.open:
+	case e.transaction:
 		s.fail(cutShort("it begins a transaction and has no COMMIT"))
-	case e.lock.open:
+	case e.lock:
 		s.fail(cutShort("it has LOCK TABLES and no UNLOCK TABLES"))
 	case maker == mysqldump && !e.farewell:
 		s.fail(cutShort(`its last line should be "-- Dump completed"`))
 	case maker == pgDump && !e.farewell:
 		s.fail(cutShort(`it should end with "-- PostgreSQL database dump complete"`))
-	case maker == managementStudio && e.identityInsert.open:
+	case maker == managementStudio && e.identityInsert:
 		s.fail(cutShort("it sets IDENTITY_INSERT ON and never OFF"))
-	case s.last != nil && !e.afterGo && (maker == managementStudio || e.goEndsInserts || e.identityInsert.open):
+	case s.last != nil && !e.afterGo && (maker == managementStudio || e.goEndsInserts || e.identityInsert):
 		// Only a doubt, as some versions of Management Studio end a whole script so.
 		doubt := cutShort("")
 		doubt.problem.Code, doubt.problem.Text = "maybe-cut-short", "the script ends with a row and no GO, so it may be cut short"

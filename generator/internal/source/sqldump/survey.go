@@ -137,7 +137,7 @@ func (s *survey) apply(st statement) {
 	case verb.is("COPY"):
 		s.copy(verb.offset, rest)
 	case verb.is("SET"):
-		s.set(verb.offset, rest)
+		s.set(rest)
 	case verb.is("USE") && s.dialect == mysql:
 		s.catalog.scope.schema = s.decodeName(rest.at(0).text)
 	case verb.is("USE"):
@@ -151,10 +151,10 @@ func (s *survey) apply(st statement) {
 
 // set follows the few variables that change how text is read. A dump saves
 // them in variables of its own, and restores them from there.
-func (s *survey) set(offset int64, st statement) {
+func (s *survey) set(st statement) {
 	if st.skip("IDENTITY_INSERT") {
 		st.path()
-		s.ending.identityInsert.set(st.at(0).is("ON"), offset)
+		s.ending.identityInsert = st.at(0).is("ON")
 		return
 	}
 	for _, assignment := range st.split() {

@@ -86,13 +86,14 @@ func (w *window) readTo(i int) bool {
 
 // release forgets what is before pos, once that is most of the window.
 func (w *window) release() {
-	if w.pos > 4096+8*(len(w.buf)-w.pos) && !w.hold {
+	const leastGain, gainPerByteMoved = 4096, 8
+	if w.pos > leastGain+gainPerByteMoved*(len(w.buf)-w.pos) && !w.hold {
 		w.slide()
 	}
 }
 
 func (w *window) slide() {
-	const lookBack = 2
+	const lookBack = 2 // for skipText, which looks for the E of E'…'
 	gone := w.pos - lookBack
 	w.buf = w.buf[:copy(w.buf, w.buf[gone:])]
 	w.base, w.pos = w.base+int64(gone), lookBack
