@@ -12,18 +12,6 @@ import (
 	"precook/output"
 )
 
-type buildCommands struct {
-	Build   buildCommand   `cmd:"" help:"Turn results into a site: one page for each candidate."`
-	Check   checkCommand   `cmd:"" help:"Do everything that a build does, short of writing the site."`
-	Init    initCommand    `cmd:"" help:"Write a commented precook.toml from what the files hold."`
-	Inspect inspectCommand `cmd:"" help:"List a file's tables, or print one as it is read."`
-	Show    showCommand    `cmd:"" help:"Print a site's results as JSON, one a line."`
-	Sample  sampleCommand  `cmd:"" help:"Invent results to practise on."`
-
-	Compare compareCommands `embed:""`
-	Access  accessCommands  `embed:""`
-}
-
 // buildFlags are what build and check share.
 type buildFlags struct {
 	inputFlags

@@ -6,10 +6,6 @@ import (
 	"precook/generator"
 )
 
-type accessCommands struct {
-	Codes codesCommand `cmd:"" help:"Write printable slips with an access code for each candidate and school."`
-}
-
 type codesCommand struct {
 	inputFlags
 

@@ -10,10 +10,6 @@ import (
 	"strings"
 )
 
-type compareCommands struct {
-	Diff diffCommand `cmd:"" help:"Show who was added, removed or changed between two sites."`
-}
-
 type diffCommand struct {
 	Old  string `arg:"" help:"The earlier site's folder or zip."`
 	New  string `arg:"" help:"The later site's folder or zip."`

@@ -24,9 +24,23 @@ const (
 type commandLine struct {
 	Version kong.VersionFlag `help:"Print the version."`
 
-	Build buildCommands `embed:""`
-	Serve serveCommands `embed:""`
-	Host  hostCommands  `embed:""`
+	Build   buildCommand   `cmd:"" help:"Turn results into a site: one page for each candidate."`
+	Check   checkCommand   `cmd:"" help:"Do everything that a build does, short of writing the site."`
+	Init    initCommand    `cmd:"" help:"Write a commented precook.toml from what the files hold."`
+	Inspect inspectCommand `cmd:"" help:"List a file's tables, or print one as it is read."`
+	Show    showCommand    `cmd:"" help:"Print a site's results as JSON, one a line."`
+	Sample  sampleCommand  `cmd:"" help:"Invent results to practise on."`
+	Diff    diffCommand    `cmd:"" help:"Show who was added, removed or changed between two sites."`
+	Codes   codesCommand   `cmd:"" help:"Write printable slips with an access code for each candidate and school."`
+
+	Serve    serveCommand    `cmd:"" help:"Serve a site to visitors."`
+	Hold     holdCommand     `cmd:"" help:"Keep a site closed, until a time or until it is released."`
+	Release  releaseCommand  `cmd:"" help:"Open a held site now."`
+	Rollback rollbackCommand `cmd:"" help:"Bring back the edition from before the last build."`
+
+	Hostconf hostconfCommand `cmd:"" help:"Print a complete configuration for nginx, Caddy or Apache."`
+	Publish  publishCommand  `cmd:"" help:"Upload what changed to an S3 bucket, or load the results into Redis."`
+	Verify   verifyCommand   `cmd:"" help:"Check a site, or that a live host serves exactly this site."`
 }
 
 // A wrongCall is a mistake in the command line that only a command can see.

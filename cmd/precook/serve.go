@@ -12,13 +12,6 @@ import (
 	"precook/serve"
 )
 
-type serveCommands struct {
-	Serve    serveCommand    `cmd:"" help:"Serve a site to visitors."`
-	Hold     holdCommand     `cmd:"" help:"Keep a site closed, until a time or until it is released."`
-	Release  releaseCommand  `cmd:"" help:"Open a held site now."`
-	Rollback rollbackCommand `cmd:"" help:"Bring back the edition from before the last build."`
-}
-
 type serveCommand struct {
 	Site string `arg:"" help:"The folder or zip that precook build made."`
 
