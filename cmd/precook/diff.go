@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"strings"
 )
 
 type diffCommand struct {
@@ -39,7 +38,7 @@ func (c *diffCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	printer := diffPrinter{comparison: sites, json: c.JSON, out: bufio.NewWriterSize(os.Stdout, 256<<10)}
+	printer := diffPrinter{comparison: sites, json: c.JSON, out: bufio.NewWriterSize(os.Stdout, outputBuffer)}
 	changed, err := printer.print(ctx, matched)
 	if err != nil {
 		return err
@@ -129,10 +128,6 @@ func (p *diffPrinter) format(verb string, d *difference) []byte {
 		fmt.Fprintf(&text, "    %s: %s -> %s\n", oneLine(c.Field), quotedOrNone(c.Old), quotedOrNone(c.New))
 	}
 	return text.Bytes()
-}
-
-func oneLine(text string) string {
-	return printable(strings.Join(strings.Fields(text), " "))
 }
 
 func quotedOrNone(value string) string {

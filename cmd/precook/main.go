@@ -21,6 +21,9 @@ const (
 	exitWrongCall = 2
 )
 
+// outputBuffer is for commands that may print every result.
+const outputBuffer = 256 << 10
+
 type commandLine struct {
 	Version kong.VersionFlag `help:"Print the version."`
 

@@ -129,7 +129,7 @@ func printBuilt(site string, summary *generator.Summary, took time.Duration) {
 	case hold.Until.IsZero():
 		say("The site is held until you run: precook release %s", shellWord(site))
 	default:
-		say("The site is held until %s.", hold.Until.Local().Format("Monday 2 January 2006, 15:04:05 (UTC-07:00)"))
+		say("The site is held until %s.", openingHour(hold.Until))
 	}
 	say("Next: precook serve %s", shellWord(site))
 }

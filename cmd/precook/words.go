@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"strconv"
 	"strings"
+	"time"
 	"unicode"
 )
 
@@ -16,6 +17,10 @@ func printable(text string) string {
 		}
 		return r
 	}, text)
+}
+
+func oneLine(text string) string {
+	return printable(strings.Join(strings.Fields(text), " "))
 }
 
 // grouped writes 583444 as 583,444.
@@ -43,6 +48,24 @@ func byteSize(n int64) string {
 		return fmt.Sprintf("%.1f MB", float64(n)/1e6)
 	}
 	return fmt.Sprintf("%.1f KB", float64(n)/1e3)
+}
+
+func timeLeft(d time.Duration) string {
+	seconds, minutes := int64(d.Round(time.Second).Seconds()), int64(d.Round(time.Minute).Minutes())
+	switch {
+	case seconds < 120:
+		return count(max(seconds, 0), "second")
+	case minutes < 60:
+		return count(minutes, "minute")
+	case minutes < 24*60:
+		return count(minutes/60, "hour") + " " + count(minutes%60, "minute")
+	}
+	return count(minutes/(24*60), "day") + " " + count(minutes/60%24, "hour")
+}
+
+// openingHour spells out the day and the zone, so that a wrong one is noticed.
+func openingHour(t time.Time) string {
+	return t.Local().Format("Monday 2 January 2006, 15:04:05 (UTC-07:00)")
 }
 
 // shellWord quotes an argument of a command that the user is told to type.
