@@ -27,7 +27,7 @@ type File struct {
 func (s *Set) Files(site Site) ([]File, error) {
 	var files []File
 	for _, name := range []string{"index.html", output.NotFoundPage, output.HoldingPage} {
-		content, err := s.Render(name, site, nil)
+		content, err := s.renderOnce(name, site)
 		if err != nil {
 			return nil, err
 		}
@@ -44,15 +44,14 @@ func (s *Set) Files(site Site) ([]File, error) {
 	return append(append(files, app...), static...), nil
 }
 
-// Render makes the page of that name, the board's or the built-in one. The
-// template sees a [view], with data as .Data. It may be called concurrently.
-func (s *Set) Render(name string, site Site, data any) ([]byte, error) {
+// renderOnce makes the page of that name, the board's or the built-in one.
+func (s *Set) renderOnce(name string, site Site) ([]byte, error) {
 	src, err := s.folder.page(name)
 	if err != nil {
 		return nil, err
 	}
 	v := s.view(site)
-	v.Data, v.NotFound = data, name == output.NotFoundPage
+	v.NotFound = name == output.NotFoundPage
 	return render.Page(src.file, src.text, v)
 }
 

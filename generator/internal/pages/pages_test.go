@@ -202,9 +202,13 @@ func TestLinksStartFromTheBasePath(t *testing.T) {
 	}
 }
 
-func TestRenderGivesAFurtherPageItsData(t *testing.T) {
+func TestSeriesGivesEachPageItsData(t *testing.T) {
 	dir := folderOf(t, map[string]string{"static/a": "", "extra.html": `{{include "parts/header.html"}}{{.Data}}`})
-	page, err := load(t, Options{TemplateDir: dir, Title: "SSLC"}).Render("extra.html", Site{}, 42)
+	makePage, err := Series(load(t, Options{TemplateDir: dir, Title: "SSLC"}), "extra.html", Site{}, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	page, err := makePage(42)
 	if err != nil || !bytes.HasSuffix(page, []byte("SSLC</bdi></h1></div></header>42")) {
 		t.Errorf("%v: %s", err, page)
 	}

@@ -2,12 +2,8 @@ package pages
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
-
-	bcp47 "golang.org/x/text/language"
-	"golang.org/x/text/message"
 
 	"precook/generator/internal/render"
 )
@@ -81,40 +77,4 @@ func Pager(current, pages int, name func(page int) string) (links []Link) {
 // PageCount is how many pages of that size the items need, and at least one.
 func PageCount(items, size int) int {
 	return max(1, (items+size-1)/size)
-}
-
-// Passes are what a group's breakdown shows.
-type Passes struct {
-	Passed   int     `json:"passed"`
-	PassRate float64 `json:"pass_rate"`
-}
-
-// NewPasses works out the rate.
-func NewPasses(passed, candidates int) *Passes {
-	return &Passes{passed, Percent(passed, candidates)}
-}
-
-// Percent has one decimal, and is 0 or 100 only when that is exact.
-func Percent(part, whole int) float64 {
-	percent := math.Round(1000*float64(part)/float64(max(whole, 1))) / 10
-	if 0 < part && part < whole {
-		return min(max(percent, 0.1), 99.9)
-	}
-	return percent
-}
-
-// printer keeps to the digits that marks are written in.
-func (v *view) printer() *message.Printer {
-	tag, _ := bcp47.Make(v.Exam.Lang).SetTypeForKey("nu", "latn")
-	return message.NewPrinter(tag)
-}
-
-// Count writes a number as the page's language does.
-func (v *view) Count(n int) string {
-	return v.printer().Sprintf("%d", n)
-}
-
-// Rate writes a percentage as the page's language does.
-func (v *view) Rate(percent float64) string {
-	return v.printer().Sprintf("%.1f%%", percent)
 }
