@@ -12,12 +12,12 @@ import (
 	"precook/output"
 )
 
-// An Order is how a column writes the dates that can be read in several ways.
-type Order uint8
+// A dateOrder is how a column writes the dates that can be read in several ways.
+type dateOrder uint8
 
 // The orders, with the most usual first.
 const (
-	dayFirst Order = iota
+	dayFirst dateOrder = iota
 	monthFirst
 	yearFirst
 	orders
@@ -67,7 +67,7 @@ type spelling struct {
 }
 
 // in reads a spelling in a column of that order.
-func (s spelling) in(order Order) (d date, ok bool) {
+func (s spelling) in(order dateOrder) (d date, ok bool) {
 	n := s.numbers
 	switch {
 	case s.shape == notADate:

@@ -45,7 +45,7 @@ func (s *Survey) Settle(header string, privacy config.Privacy, thisYear int) (*S
 		}
 	}
 	if given := slices.Index(orderNames[:], privacy.DateOrder); given >= 0 {
-		scheme.order = Order(given)
+		scheme.order = dateOrder(given)
 		if all.fit[given]*2 < all.open {
 			return nil, orderProblem("date_order is %q, and %d of the dates in %q cannot be read that way", privacy.DateOrder, all.open-all.fit[given], header)
 		}
@@ -66,7 +66,7 @@ func (s *Survey) holdsDates(header string, privacy config.Privacy) bool {
 	return s.dates.count*2 > s.filled
 }
 
-func (e *evidence) order(header string) (Order, *check.Problem) {
+func (e *evidence) order(header string) (dateOrder, *check.Problem) {
 	best, other := dayFirst, monthFirst
 	if e.fit[monthFirst] > e.fit[dayFirst] {
 		best, other = other, best

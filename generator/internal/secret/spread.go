@@ -45,9 +45,9 @@ func possibleDates(dates map[string]int) float64 {
 
 // possibleTexts multiplies the choices at each place, up to the shortest text's end.
 func possibleTexts(texts map[string]int) float64 {
-	shortest, all := maxLength, 0
+	shortest := maxLength
 	for text := range texts {
-		shortest, all = min(shortest, len(text)), all+1
+		shortest = min(shortest, len(text))
 	}
 	possible := 1.0
 	for place := range shortest {
@@ -56,11 +56,11 @@ func possibleTexts(texts map[string]int) float64 {
 			used[text[place]] = true
 		}
 		// A handful of PINs cannot show all ten digits.
-		if choices := marked(used[:]); choices > 1 || all == 1 {
+		if choices := marked(used[:]); choices > 1 || len(texts) == 1 {
 			possible *= float64(max(choices, 10))
 		}
 	}
-	return max(possible, float64(all))
+	return max(possible, float64(len(texts)))
 }
 
 // Guessing says how long it would take to open results by trying secrets.

@@ -2,11 +2,7 @@
 // row and then settles one [Scheme], so that nothing is guessed row by row.
 package secret
 
-import (
-	"strings"
-
-	"precook/output"
-)
+import "strings"
 
 // Longer secrets are counted with those of this length.
 const maxLength = 40
@@ -143,52 +139,4 @@ func addAll[T int | int32](sums, more []T) {
 	for i := range sums {
 		sums[i] += more[i]
 	}
-}
-
-// A Scheme says how to read every cell of one column.
-type Scheme struct {
-	Kind output.SecretKind
-	// Width is the number of digits that PINs are filled up to with zeros.
-	Width int
-	// Guessed counts the PINs that get zeros although no config asked for it.
-	Guessed int
-
-	order Order
-	// lastYear ends the hundred years that a two-digit year can mean.
-	lastYear int
-	// bareDates makes five digits 4/03/08, and not one of Excel's day numbers.
-	bareDates bool
-}
-
-// Read returns a cell as a student would type it, or "" if it is of no use.
-func (s *Scheme) Read(cell string) string {
-	cell = clean(cell)
-	allDigits := cell != "" && leadingDigits(cell) == len(cell)
-	switch {
-	case s.Kind == output.TextSecret && allDigits:
-		return strings.Repeat("0", max(0, s.Width-len(cell))) + cell
-	case s.Kind == output.TextSecret:
-		return cell
-	case allDigits && (len(cell) == 6 || len(cell) == 5 && s.bareDates):
-		return s.write(fromDigits(cell, 2))
-	case allDigits && len(cell) == 5:
-		return s.write(fromSerial(cell))
-	}
-	return s.write(spell(cell))
-}
-
-func (s *Scheme) write(spelled spelling) string {
-	d, ok := spelled.in(s.order)
-	if !ok {
-		return ""
-	}
-	if d.year < 100 {
-		d.year = s.lastYear - (s.lastYear-d.year)%100
-	}
-	text := [...]byte{4: '-', 7: '-', 9: 0}
-	for i, pair := range [...]int{d.year / 100, d.year % 100, d.month, d.day} {
-		at := [...]int{0, 2, 5, 8}[i]
-		text[at], text[at+1] = '0'+byte(pair/10), '0'+byte(pair%10)
-	}
-	return string(text[:])
 }
