@@ -99,8 +99,10 @@ func (w *writer) addToCSV(cells []string) {
 	}
 	clear(w.cells)
 	last := len(w.cells) - 1
-	w.cells[last-1], w.cells[last] = cells[totalCell], cells[resultCell]
-	w.cells[0], w.cells[1] = cells[numberCell], cells[nameCell]
+	w.cells[0], w.cells[1], w.cells[last] = cells[numberCell], cells[nameCell], cells[resultCell]
+	if w.school.HasTotal {
+		w.cells[last-1] = cells[totalCell]
+	}
 	if cells[statusCell] == result.Withheld {
 		w.cells[last] = w.Pages.Exam().Text["withheld"]
 	}

@@ -23,6 +23,7 @@ const (
 	// A browser prints a file of this many slips without trouble.
 	slipsPerFile = 1000
 	maxSlugSize  = 40
+	markRoom     = 100 // bytes at a page's end in which IsOurs looks for the mark
 	codeHeader   = "Access code"
 )
 
@@ -183,6 +184,6 @@ func markOf(key *codes.Key) string {
 // IsOurs reports whether that is the content of a file that Write made.
 func IsOurs(content []byte) bool {
 	header, _, _ := bytes.Cut(content, []byte("\r\n"))
-	return bytes.Contains(content[max(0, len(content)-100):], []byte(markStart)) ||
+	return bytes.Contains(content[max(0, len(content)-markRoom):], []byte(markStart)) ||
 		bytes.HasPrefix(header, []byte(safecsv.Start)) && bytes.HasSuffix(bytes.TrimRight(header, `"`), []byte(codeHeader))
 }
