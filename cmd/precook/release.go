@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"os"
 
 	"precook/output"
 )
@@ -20,9 +19,10 @@ Example:
 }
 
 func (c *releaseCommand) Run() error {
-	_, missing := os.Stat(c.Site)
+	defer warnOfNamesake(c.Site)
+	missing := !fileExists(c.Site)
 	if output.ReadHold(c.Site) == nil {
-		if missing != nil {
+		if missing {
 			return fmt.Errorf("there is no site and no hold at %s\n  check the name", c.Site)
 		}
 		say("%s was not held. It is open.", c.Site)
@@ -31,7 +31,7 @@ func (c *releaseCommand) Run() error {
 	if err := output.SetHold(c.Site, nil); err != nil {
 		return fmt.Errorf("%s is still held: %w\n  run this from an account that may delete that file", c.Site, err)
 	}
-	if missing != nil {
+	if missing {
 		say("%s is released, and will be open as soon as it is built.", c.Site)
 	} else {
 		say("%s is open on this machine. Release each mirror too.", c.Site)

@@ -52,6 +52,7 @@ func (c *serveCommand) Run(ctx context.Context) error {
 		return err
 	}
 	announce(server)
+	warnOfNamesake(c.Site)
 	totals, err := server.Serve(ctx)
 	printTotals(totals)
 	return err
