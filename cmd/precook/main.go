@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"os/signal"
+	"regexp"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -101,11 +102,7 @@ func exitCode(ctx context.Context, call *kong.Context, err error) int {
 	case err == nil:
 		return exitDone
 	case errors.As(err, new(wrongCall)):
-		help := "precook --help"
-		if call != nil && call.Selected() != nil {
-			help = "precook " + call.Selected().Name + " --help"
-		}
-		say("error: %v\n  see: %s", err, help)
+		say("error: %v\n  %s", err, usageHint(call))
 		return exitWrongCall
 	case ctx.Err() != nil && errors.Is(err, context.Canceled):
 		say("Stopped before the end.")
@@ -115,6 +112,20 @@ func exitCode(ctx context.Context, call *kong.Context, err error) int {
 		say("error: %v", err)
 	}
 	return exitFailed
+}
+
+var exampleInHelp = regexp.MustCompile(`(?m)^ +(precook .*)`)
+
+// usageHint shows the first example in the command's help.
+func usageHint(call *kong.Context) string {
+	if call == nil || call.Selected() == nil {
+		return "see: precook --help"
+	}
+	hint := "see: precook " + call.Selected().Name + " --help"
+	if example := exampleInHelp.FindStringSubmatch(call.Selected().Detail); example != nil {
+		hint = "for example: " + example[1] + "\n  " + hint
+	}
+	return hint
 }
 
 func isClosedPipe(err error) bool {
