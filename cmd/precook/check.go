@@ -44,6 +44,6 @@ func (c *checkCommand) Run(ctx context.Context) error {
 	}
 	say("Checked %s: no error, %s. As a folder the site would take about %s in %s.", count(summary.Candidates, "result"),
 		count(len(summary.Warnings), "warning"), byteSize(summary.Forecast.Bytes), count(summary.Forecast.Files, "file"))
-	say("Next: precook build with the same inputs, and -o site.zip")
+	say("Next: precook hold site.zip, if the results must wait for their hour. Then precook build with the same inputs, and -o site.zip")
 	return nil
 }

@@ -42,7 +42,8 @@ func (c *sampleCommand) Run(ctx context.Context) error {
 		return err
 	}
 	say("Wrote %s with %s, numbered from 100001.", c.Output, count(c.Rows, "invented candidate"))
-	say("Next: precook build %s -o site.zip", shellWord(c.Output))
+	// Not site.zip, where a rollback of the real site would bring these back.
+	say("Next: precook build %s -o practice.zip", shellWord(c.Output))
 	return nil
 }
 
