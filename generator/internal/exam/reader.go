@@ -16,19 +16,6 @@ import (
 // A Reader remembers answers for at most this many different texts.
 const maxCached = 10_000
 
-// An Entry is one candidate, with what is known of them and not published.
-// It and its strings are valid only during the call that it is passed to.
-type Entry struct {
-	result.Candidate
-	// Index is the candidate's number in Exam.Keys.
-	Index                                int
-	School, SchoolCode, District, Stream string
-	Secret                               string
-
-	reader *Reader
-	rows   []*row
-}
-
 // A Reader puts candidates together, on one goroutine.
 type Reader struct {
 	*Exam

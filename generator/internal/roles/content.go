@@ -137,5 +137,3 @@ var personalNumber = regexp.MustCompile(`^\+?(?:\pN[ -]?){9,}[A-Z]?$`)
 func (c *Column) mayBePersonal() bool {
 	return c.share(personalNumber.MatchString) >= 0.5
 }
-
-var contentKinds = []func(string) bool{cell.HasDigit, cell.IsMark, cell.IsDate, cell.IsIdentifier, isNumeric, isVerdict}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"precook/generator/check"
+	"precook/generator/internal/cell"
 	"precook/generator/internal/config"
 	"precook/generator/internal/vocab"
 )
@@ -58,6 +59,8 @@ func likeness(perhaps, clearly bool) Likeness {
 	}
 	return PerhapsResults
 }
+
+var contentKinds = []func(string) bool{cell.HasDigit, cell.IsMark, cell.IsDate, cell.IsIdentifier, isNumeric, isVerdict}
 
 // SameContent reports whether two columns hold the same kind of values.
 func SameContent(a, b *Column) bool {

@@ -1,0 +1,83 @@
+package exam
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"precook/generator/internal/cell"
+	"precook/generator/internal/config"
+	"precook/generator/internal/result"
+	"precook/generator/internal/roles"
+	"precook/generator/internal/vocab"
+)
+
+// A withholding is what a value of the withheld column does.
+type withholding int
+
+const (
+	publishes withholding = iota
+	withholds
+	mayWithhold
+)
+
+// withholdingOf compares values as headers are compared, and will not pass one
+// that is only close: a result that escapes cannot be called back.
+func withholdingOf(text string, values []string) withholding {
+	found, tokens := publishes, vocab.Tokens(text)
+	if cell.IsErrorValue(text) || vocab.SaysWithheld(text) {
+		found = mayWithhold
+	}
+	for _, value := range values {
+		start := vocab.Tokens(value)
+		switch {
+		case vocab.Fold(value) == vocab.Fold(text):
+			return withholds
+		case 0 < len(start) && len(start) < len(tokens) && slices.Equal(start, tokens[:len(start)]),
+			utf8.RuneCountInString(value) >= 6 && !cell.HasDigit(value) && vocab.OneEditApart(value, text):
+			found = mayWithhold
+		}
+	}
+	return found
+}
+
+func (r *Reader) isWithheld(rows []*row) bool {
+	if len(r.withheld) > 0 && r.withheld[r.entry.Key] {
+		return true
+	}
+	col := r.Plan.Withheld
+	return col != roles.None && slices.ContainsFunc(rows, func(x *row) bool {
+		text := x.cells[col]
+		does := r.withholdingOf(text)
+		if does == mayWithhold {
+			r.fail(x, col, "withheld-in-doubt", "to withhold it, add this to values under [withheld]; to publish it, change the cell",
+				"%s of %s is %s, which may mean that the result is withheld", r.Plan.Columns[col].Name, x.number, r.shown(col, text))
+		}
+		return does != publishes
+	})
+}
+
+func (r *Reader) withholdingOf(text string) withholding {
+	does, known := r.withholding[text]
+	if !known {
+		does = withholdingOf(text, r.Config.Withheld.Values)
+		if len(r.withholding) < maxCached {
+			r.withholding[strings.Clone(text)] = does
+		}
+	}
+	return does
+}
+
+// warnIfMeantWithheld is for a result that reads "Withheld" and has its marks.
+func (r *Reader) warnIfMeantWithheld(x *row) {
+	e := &r.entry
+	if r.report == nil || e.Result == "" || r.withholdingOf(e.Result) == publishes || !vocab.SaysWithheld(e.Result) {
+		return
+	}
+	if cell.HasDigit(e.Total) || slices.ContainsFunc(e.Subjects, func(s result.Subject) bool { return cell.IsMark(s.Mark) || s.Parts != nil }) {
+		hint := fmt.Sprintf("to hide them, write under [withheld] in precook.toml: column = %s and values = [%s]",
+			config.Quote(r.Plan.Columns[r.result].Name), config.Quote(e.Result))
+		r.warn(x, r.result, "withheld-with-marks", hint, "the result of %s is %s, but its marks are published", x.number, e.Result)
+	}
+}
