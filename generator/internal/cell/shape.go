@@ -15,6 +15,12 @@ var (
 	dateShape      = regexp.MustCompile(`^(?:\pN{1,4}([-/.])\pN{1,2}[-/.]\pN{1,4}|\pN{1,2}[-/ ]\pL{3,9}\.?[-/ ]\pN{2,4})(?:[ T]\d.*)?$`)
 )
 
+// IsNumeric reports whether ParseDecimal can read text.
+func IsNumeric(text string) bool {
+	_, _, ok := ParseDecimal(text)
+	return ok
+}
+
 // IsGrade reports whether text has the shape of a letter grade.
 func IsGrade(text string) bool {
 	return len(text) <= 3 && gradeShape.MatchString(text)

@@ -25,6 +25,9 @@ const (
 	skipNotMatched = "matches no result"
 )
 
+// Progress is told once in this many rows.
+const progressRows = 4096
+
 // A line is one record of a table, with its cells in the exam's columns.
 type line struct {
 	table *table
@@ -125,7 +128,7 @@ func (s *scanner) take(row *source.Row) error {
 	if isBlank(row.Cells) && !slices.ContainsFunc(row.Notes, isUncomputed) {
 		return nil
 	}
-	if t.tally.Read++; t.tally.Read%4096 == 0 && s.progress != nil {
+	if t.tally.Read++; t.tally.Read%progressRows == 0 && s.progress != nil {
 		s.progress(row.Progress)
 	}
 	if row.Number < s.firstRow {

@@ -19,6 +19,8 @@ import (
 const (
 	headRows  = 2000
 	headBytes = 4 << 20
+	// cellOverhead is what a string takes besides its text.
+	cellOverhead = 16
 )
 
 // A table is one sheet, text file or database table of the inputs.
@@ -97,7 +99,7 @@ func (t *table) readHead(ctx context.Context, hints grid.Hints) {
 	total := 0
 	layout, err := t.file.Scan(ctx, t.index, func(row *source.Row) error {
 		if trimmed, size := trimmedRow(row); size > 0 {
-			rows, total = append(rows, trimmed), total+size+16*len(trimmed.Cells)
+			rows, total = append(rows, trimmed), total+size+cellOverhead*len(trimmed.Cells)
 		}
 		if len(rows) >= headRows || total > headBytes {
 			return source.ErrStop

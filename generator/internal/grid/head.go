@@ -162,11 +162,6 @@ func hasLetterOrDigit(text string) bool {
 	return strings.ContainsFunc(text, func(r rune) bool { return unicode.In(r, unicode.L, unicode.N) })
 }
 
-func isNumeric(text string) bool {
-	_, _, ok := cell.ParseDecimal(text)
-	return ok
-}
-
 // mainHeaderRow returns -1 when no row looks like a header.
 func mainHeaderRow(rows []Row, hints Hints) int {
 	if hints.Row > 0 {
@@ -195,14 +190,14 @@ func mainHeaderRow(rows []Row, hints Hints) int {
 		return -1
 	case best >= 0 && !slices.ContainsFunc(rows[min(wide, best):best], isRecord):
 		return best
-	case rows[wide].count(isNumeric) == 0 && !resembles(rows[wide], rows[wide+1:]):
+	case rows[wide].count(cell.IsNumeric) == 0 && !resembles(rows[wide], rows[wide+1:]):
 		return wide // in a language that we do not know
 	}
 	return -1
 }
 
 func isRecord(row Row) bool {
-	return row.count(isNumeric) > 1
+	return row.count(cell.IsNumeric) > 1
 }
 
 // resembles reports whether a row has digits in the same columns as the next.
@@ -225,7 +220,7 @@ const numberScore = 1000
 func foldedNames(names []string) map[string]bool {
 	folded := map[string]bool{}
 	for _, name := range names {
-		folded[vocab.Fold(name)] = !isNumeric(name)
+		folded[vocab.Fold(name)] = !cell.IsNumeric(name)
 	}
 	return folded
 }
@@ -247,7 +242,7 @@ func headerScore(row Row, below []Row, known map[string]bool) int {
 			}
 		}
 	}
-	numbers := row.count(isNumeric)
+	numbers := row.count(cell.IsNumeric)
 	switch {
 	case number >= 0 && numbers > 1 && resembles(row, below):
 		return 0 // a candidate called Reg

@@ -37,7 +37,7 @@ func identityColumns(levels []Row) []int {
 // columns, as subjects do over "Theory" and "Practical".
 func groupsColumns(above, header Row) bool {
 	identity := identityColumns([]Row{header})
-	if above.Number != header.Number-1 || above.count(isNumeric) > 0 || above.At(identity[0]) != "" {
+	if above.Number != header.Number-1 || above.count(cell.IsNumeric) > 0 || above.At(identity[0]) != "" {
 		return false
 	}
 	seen := map[string]bool{}
@@ -123,7 +123,7 @@ func isMaximumRow(row Row, levels, below []Row) bool {
 		}
 	}
 	if labelled {
-		return row.count(isPartName) == 0 && row.count(isNumeric) > 0
+		return row.count(isPartName) == 0 && row.count(cell.IsNumeric) > 0
 	}
 	for col, text := range row.Cells {
 		if text != "" && !tops(maximumIn(text), col, below) {
@@ -135,7 +135,7 @@ func isMaximumRow(row Row, levels, below []Row) bool {
 
 // maximumIn reads "100", "(100)" or "/20".
 func maximumIn(text string) string {
-	if text = strings.Trim(text, "()/ "); isNumeric(text) {
+	if text = strings.Trim(text, "()/ "); cell.IsNumeric(text) {
 		return text
 	}
 	return ""

@@ -48,7 +48,7 @@ func writeWorkbook(w io.Writer, r *Report) error {
 }
 
 // writeSheets starts another sheet after so many problems.
-func writeSheets(w io.Writer, r *Report, perSheet int) (err error) {
+func writeSheets(w io.Writer, r *Report, perSheet int) error {
 	book := workbook{File: excelize.NewFile()}
 	defer book.Close()
 	if err := book.start(); err != nil {

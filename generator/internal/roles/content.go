@@ -53,11 +53,6 @@ func (c *Column) onlyFrom(values ...string) bool {
 	return c.share(func(value string) bool { return slices.Contains(values, strings.ToUpper(value)) }) == 1
 }
 
-func isNumeric(text string) bool {
-	_, _, ok := cell.ParseDecimal(text)
-	return ok
-}
-
 func isVerdict(text string) bool {
 	return len(text) > 1 && vocab.OfValue(text) != vocab.Unknown
 }

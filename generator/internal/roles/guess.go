@@ -80,7 +80,7 @@ func (a *assigner) giveFirst(role Role, columns []int) {
 }
 
 func (a *assigner) guessName(open []int) {
-	full := slices.DeleteFunc(a.meaning(open, vocab.Name), func(i int) bool { return a.Columns[i].share(isNumeric) > 0.5 })
+	full := slices.DeleteFunc(a.meaning(open, vocab.Name), func(i int) bool { return a.Columns[i].share(cell.IsNumeric) > 0.5 })
 	given, family := a.meaning(open, vocab.GivenName), a.meaning(open, vocab.FamilyName)
 	switch {
 	case len(full) == 0:
@@ -99,7 +99,7 @@ func (a *assigner) guessName(open []int) {
 func (a *assigner) guessResult(open []int) {
 	worded := slices.DeleteFunc(slices.Clone(open), func(i int) bool {
 		c := &a.Columns[i]
-		return c.share(isNumeric) > 0.8 || c.holdsPackedMarks()
+		return c.share(cell.IsNumeric) > 0.8 || c.holdsPackedMarks()
 	})
 	var verdicts []int
 	for _, i := range worded {
@@ -146,7 +146,7 @@ func (a *assigner) guessTotal(open []int) {
 	}
 	// The grand total is the greatest.
 	slices.SortStableFunc(totals, func(i, j int) int { return cmp.Compare(a.Columns[j].median(), a.Columns[i].median()) })
-	if len(totals) == 0 && len(marks) == 1 && !a.Long() && a.Columns[marks[0]].share(isNumeric) >= 0.5 {
+	if len(totals) == 0 && len(marks) == 1 && !a.Long() && a.Columns[marks[0]].share(cell.IsNumeric) >= 0.5 {
 		totals = marks // a lone "Marks" is for the whole exam
 	}
 	totals = append(totals, a.meaning(open, vocab.Average)...)
@@ -154,7 +154,7 @@ func (a *assigner) guessTotal(open []int) {
 		c := &a.Columns[i]
 		meaning, exact := meaningOf(c.Header)
 		partly := !exact && (meaning == vocab.Total || meaning == vocab.Average)
-		if (partly || exact && meaning == vocab.Result) && c.share(isNumeric) >= 0.5 {
+		if (partly || exact && meaning == vocab.Result) && c.share(cell.IsNumeric) >= 0.5 {
 			totals = append(totals, i)
 		}
 	}

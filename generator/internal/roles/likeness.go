@@ -23,7 +23,7 @@ const (
 func Judge(columns []Column, conf *config.Config) Likeness {
 	has := func(name string) bool { return Find(columns, name) != None }
 	lacks := func(name string) bool { return !has(name) }
-	options, byHeader := NumberOptions(columns)
+	options, byHeader := numberOptions(columns)
 	if len(conf.Joins) > 0 {
 		// The number and the names may come from the joined tables.
 		return likeness(!slices.ContainsFunc(conf.Joins[0].On, lacks), false)
@@ -60,7 +60,7 @@ func likeness(perhaps, clearly bool) Likeness {
 	return PerhapsResults
 }
 
-var contentKinds = []func(string) bool{cell.HasDigit, cell.IsMark, cell.IsDate, cell.IsIdentifier, isNumeric, isVerdict}
+var contentKinds = []func(string) bool{cell.HasDigit, cell.IsMark, cell.IsDate, cell.IsIdentifier, cell.IsNumeric, isVerdict}
 
 // SameContent reports whether two columns hold the same kind of values.
 func SameContent(a, b *Column) bool {

@@ -30,7 +30,7 @@ func (c *Column) scale() scale {
 	if c.share(func(text string) bool { return len(text) > 1 && cell.IsMark(text) && !isAbsence(text) }) > 0 {
 		return otherMarks
 	}
-	if c.share(isNumeric) >= 0.5 {
+	if c.share(cell.IsNumeric) >= 0.5 {
 		return digits
 	}
 	return letters
@@ -135,11 +135,11 @@ func (a *assigner) isSubject(c *Column) bool {
 	case vocab.Subject:
 		return c.holdsMarks() || c.share(isShort) >= 0.8 && c.share(isSubjectName) < 0.5 || exact && c.holdsWordedMarks()
 	case vocab.Mark:
-		return c.holdsMarks() || exact && c.share(isNumeric) >= 0.5
+		return c.holdsMarks() || exact && c.share(cell.IsNumeric) >= 0.5
 	case vocab.Part:
 		return c.holdsMarks() && (exact || !a.doubtsCodes(c))
 	case vocab.Grade:
-		isSchoolYear := c.distinct() == 1 && c.share(isNumeric) == 1 && len(c.Values) > 1 && !a.Long()
+		isSchoolYear := c.distinct() == 1 && c.share(cell.IsNumeric) == 1 && len(c.Values) > 1 && !a.Long()
 		return c.holdsMarks() && !isSchoolYear
 	case vocab.SubjectOrPrivate:
 		return a.surelyMarks(c)

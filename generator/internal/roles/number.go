@@ -43,9 +43,9 @@ func (c *Column) numberRank(mayRepeat bool) int {
 	return notNumber
 }
 
-// NumberOptions lists the columns that are most likely the register number.
+// numberOptions lists the columns that are most likely the register number.
 // With one, there is no doubt. byHeader is false when only content says so.
-func NumberOptions(columns []Column) (options []int, byHeader bool) {
+func numberOptions(columns []Column) (options []int, byHeader bool) {
 	mayRepeat := subjectColumn(columns) != None
 	best := byContentAlone
 	for i := range columns {
@@ -64,7 +64,7 @@ func NumberOptions(columns []Column) (options []int, byHeader bool) {
 }
 
 func (a *assigner) guessNumber() {
-	options, byHeader := NumberOptions(a.Columns)
+	options, byHeader := numberOptions(a.Columns)
 	if len(options) == 1 {
 		a.Number = options
 		if !byHeader {
