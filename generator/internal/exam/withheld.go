@@ -47,35 +47,66 @@ func (e *Exam) withhold(number string, at check.Place) bool {
 func (e *Exam) readWithheldList(ctx context.Context, t *table) error {
 	t.readHead(ctx, grid.Hints{Known: e.numberHeaders()})
 	t.matchColumns(e.columns)
-	var own []int
-	for _, col := range e.Plan.Number {
-		own = append(own, slices.Index(t.columns, col))
-	}
+	sets := t.numberColumns(e.Plan.Number)
 	_, err := t.file.Scan(ctx, t.index, func(raw *source.Row) error {
-		row, size := trimmedRow(raw)
-		if size == 0 {
-			return nil
+		if row, size := trimmedRow(raw); size > 0 {
+			t.tally.Read++
+			e.withholdRow(t, row.Number, e.listedNumbers(t, row, sets))
 		}
-		t.tally.Read++
-		numbers := slices.DeleteFunc(slices.Clone(row.Cells), func(text string) bool { return !e.mayBeNumber(text) })
-		if !slices.Contains(own, roles.None) {
-			parts := make([]string, len(own))
-			for i, col := range own {
-				parts[i] = row.At(col)
-			}
-			if numbers = []string{strings.Join(parts, "/")}; t.repeatsHeader(row) {
-				numbers = nil
-			}
-		}
-		e.withholdRow(t, row.Number, numbers)
 		return nil
 	})
 	return err
 }
 
-func (e *Exam) mayBeNumber(text string) bool {
-	_, found := e.Keys.Find([]byte(output.Key(text)))
-	return found || cell.HasDigit(text)
+// numberColumns returns the table's own columns that make a register number,
+// or nil. A list that is laid out for printing has several such sets side by side.
+func (t *table) numberColumns(number []int) (sets [][]int) {
+	names := t.headerNames()
+	for nth := 1; ; nth++ {
+		var set []int
+		for _, col := range number {
+			own := slices.Index(t.columns, col)
+			if own >= 0 && nth > 1 {
+				again := grid.Repeated(names[own], nth)
+				own = slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, again) })
+			}
+			if own < 0 {
+				return sets
+			}
+			set = append(set, own)
+		}
+		sets = append(sets, set)
+	}
+}
+
+// listedNumbers returns those that one row of the list withholds.
+func (e *Exam) listedNumbers(t *table, row grid.Row, sets [][]int) []string {
+	if sets == nil {
+		return slices.DeleteFunc(row.Cells, func(text string) bool { return !e.isCandidate(text) && !cell.HasDigit(text) })
+	}
+	var numbers []string
+	for i, set := range sets {
+		parts := make([]string, len(set))
+		for part, own := range set {
+			parts[part] = row.At(own)
+		}
+		// The last set may be shorter than the first.
+		if i == 0 || strings.Join(parts, "") != "" {
+			numbers = append(numbers, strings.Join(parts, "/"))
+		}
+	}
+	switch {
+	case slices.ContainsFunc(t.head.Titles, func(title grid.Row) bool { return title.Number == row.Number }):
+		return slices.DeleteFunc(numbers, func(number string) bool { return !e.isCandidate(number) })
+	case t.repeatsHeader(row):
+		return nil
+	}
+	return numbers
+}
+
+func (e *Exam) isCandidate(number string) bool {
+	_, found := e.Keys.Find([]byte(output.Key(number)))
+	return found
 }
 
 func (e *Exam) withholdRow(t *table, row int, numbers []string) {

@@ -51,10 +51,10 @@ type Head struct {
 	Headers []Header
 	// Above are the title and header rows, and Rows the rest.
 	Above, Rows []Row
+	// Titles are those of Above that come before the header.
+	Titles []Row
 	// Width is the number of columns that the header or most rows have.
 	Width int
-
-	titles []Row // the start of Above
 }
 
 // Hints are what the user says about the header.
@@ -86,7 +86,7 @@ func Find(rows []Row, hints Hints) Head {
 		liftTrailingColumns(levels)
 	}
 	levels, maximum, end := extendDown(levels, rows, end)
-	head := Head{Above: rows[:end], Rows: rows[end:], titles: rows[:top]}
+	head := Head{Above: rows[:end], Rows: rows[end:], Titles: rows[:top]}
 	head.Width = max(usualWidth(head.Rows), len(slices.MaxFunc(levels, func(a, b Row) int { return len(a.Cells) - len(b.Cells) }).Cells))
 	head.Headers = flatten(levels, maximum, head.Width)
 	return head
@@ -112,12 +112,12 @@ func extendDown(levels, rows []Row, end int) (_ []Row, maximum Row, _ int) {
 
 // Shorten frees all but the first few rows under the header.
 func (h *Head) Shorten(rows int) {
-	h.Above, h.titles, h.Rows = slices.Clone(h.Above), slices.Clone(h.titles), slices.Clone(h.Rows[:min(len(h.Rows), rows)])
+	h.Above, h.Titles, h.Rows = slices.Clone(h.Above), slices.Clone(h.Titles), slices.Clone(h.Rows[:min(len(h.Rows), rows)])
 }
 
 // RecordsAbove returns the rows over the header that are like those under it.
 func (h Head) RecordsAbove() []Row {
-	return slices.DeleteFunc(slices.Clone(h.titles), func(row Row) bool {
+	return slices.DeleteFunc(slices.Clone(h.Titles), func(row Row) bool {
 		return !isRecord(row) || !resembles(row, h.Rows) || row.Filled() < h.Rows[0].Filled()
 	})
 }

@@ -57,14 +57,18 @@ func flatten(levels []Row, maximum Row, width int) []Header {
 	return headers
 }
 
-// numberRepeats calls the second "Code" of a table "Code (2)".
+// Repeated calls the second "Code" of a table "Code (2)".
+func Repeated(name string, nth int) string {
+	return fmt.Sprintf("%s (%d)", name, nth)
+}
+
 func numberRepeats(headers []Header) {
 	seen := map[string]int{}
 	for col, h := range headers {
 		name := strings.ToLower(h.Name)
 		for seen[strings.ToLower(headers[col].Name)] > 0 {
 			seen[name]++
-			headers[col] = NewHeader(h.Group, fmt.Sprintf("%s (%d)", h.Leaf, seen[name]))
+			headers[col] = NewHeader(h.Group, Repeated(h.Leaf, seen[name]))
 		}
 		seen[strings.ToLower(headers[col].Name)] = 1
 	}
