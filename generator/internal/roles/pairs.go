@@ -67,6 +67,9 @@ func (a *assigner) pairSubjects() {
 			other, _ := a.Columns[i].numbered()
 			return other != number || number == "" && i != name+1
 		})
+		if others := slices.DeleteFunc(slices.Clone(columns), a.namesItsSubject); len(others) > 0 {
+			columns = others
+		}
 		if len(columns) == 0 {
 			a.report.Fail(a.config.Mistake("columns.subject_names", "list its marks under subjects; their header must have the same number, as Sub1 and Mark1 do",
 				"%q names no column of marks", a.Columns[name].Name))
@@ -75,4 +78,11 @@ func (a *assigner) pairSubjects() {
 			a.Columns[i].NamedBy = &name
 		}
 	}
+}
+
+// namesItsSubject is true of "Language 1", whose number is not that of Sub1.
+func (a *assigner) namesItsSubject(col int) bool {
+	_, word := a.Columns[col].numbered()
+	meaning, _ := vocab.OfHeader(word)
+	return meaning == vocab.Subject
 }
