@@ -11,23 +11,20 @@ import (
 	"precook/generator/internal/spool"
 )
 
-// A column that was blank at first is judged by this many of its values.
-const lateValues = 500
-
 // A loader puts lines into the spool.
 type loader struct {
 	*Exam
 	numberer
 	report    *check.Report
 	bands     []bander
-	undecided []int
+	unsettled []int
 	// subject is the column that tells one row of a candidate from another.
 	subject int
 	record  []byte
 }
 
 func (e *Exam) newLoader(report *check.Report) *loader {
-	d := &loader{Exam: e, numberer: numberer{exam: e}, report: report, undecided: e.Plan.With(roles.Undecided)}
+	d := &loader{Exam: e, numberer: numberer{exam: e}, report: report, unsettled: e.Plan.Unsettled()}
 	d.subject = e.Plan.First(roles.SubjectCode)
 	if d.subject == roles.None {
 		d.subject = e.Plan.First(roles.SubjectName)
@@ -156,10 +153,8 @@ func (d *loader) prepare(l *line) *check.Problem {
 	for i := range d.bands {
 		d.derive(&d.bands[i], l)
 	}
-	for _, col := range d.undecided {
-		if c := &d.Plan.Columns[col]; len(l.cells[col]) > 0 && len(c.Values) < lateValues {
-			addValue(c, string(l.cells[col]))
-		}
+	for _, col := range d.unsettled {
+		d.Plan.Columns[col].Observe(l.cells[col])
 	}
 	return nil
 }

@@ -43,7 +43,9 @@ func (a *assigner) guess() {
 	a.guessTotal(a.stillOpen(open))
 	a.scales = subjectScales(a.Columns)
 	for _, i := range a.stillOpen(open) {
-		a.guessOther(&a.Columns[i])
+		c := &a.Columns[i]
+		a.guessOther(c)
+		c.uniform = c.distinct() <= 1
 	}
 	if code := a.First(SchoolCode); code != None && a.First(School) == None {
 		a.Columns[code].Role = School

@@ -177,26 +177,3 @@ func (c *Column) holdsWordedMarks() bool {
 	}
 	return c.share(isOther) < 0.3 && (c.share(cell.HasDigit) >= 0.5 || c.distinct() <= 12)
 }
-
-// Settle decides about the columns that were blank at first, now that their
-// Values come from the whole table.
-func (p *Plan) Settle(at check.Place, report *check.Report) {
-	undecided := p.With(Undecided)
-	if len(undecided) == 0 {
-		return
-	}
-	a := &assigner{Plan: p, at: at, report: report, scales: subjectScales(p.Columns)}
-	for _, i := range undecided {
-		if c := &p.Columns[i]; len(c.Values) == 0 {
-			c.hold(whyEmpty)
-		} else {
-			a.guessMarks(c)
-		}
-	}
-}
-
-// IsEmptySubject reports whether only its lack of values holds the column back.
-func (c *Column) IsEmptySubject() bool {
-	meaning, _ := meaningOf(c.Header)
-	return c.Why == whyEmpty && meaning == vocab.Subject
-}

@@ -62,6 +62,10 @@ type Column struct {
 	Why         string // it is held back
 	// NamedBy, if not nil, is the column whose cell takes the place of Label.
 	NamedBy *int
+
+	// uniform is true when the role was guessed from one value, or from none.
+	uniform bool
+	later   []string // see Observe
 }
 
 // Published reports whether the column's cells can appear in a result.
