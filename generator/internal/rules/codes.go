@@ -47,6 +47,11 @@ func (w *Worker) isOnScale(m *mark) bool {
 
 // checkCode takes a mark that is not a number, and that nothing explains.
 func (w *Worker) checkCode(e *exam.Entry, m *mark) {
+	if m.word.longNumber {
+		w.report.Warn(problem(e, m.field(), "mark-out-of-range", "check that the cell is in the right column: it will be published",
+			"%s of %s is %.40q, which has too many digits for a mark", m.label(), e.Number, m.text))
+		return
+	}
 	if !m.word.grade && !w.checkText(e, m.field(), m.label(), m.text) || w.isOnScale(m) {
 		return
 	}

@@ -174,3 +174,17 @@ func TestGraceMarksOnThePageExplainATotal(t *testing.T) {
 	expect(t, findings(t, table, config+"details=['Grace']"))
 	expect(t, findings(t, table, config+"private=['Grace']"), "total-not-sum 102 F")
 }
+
+func TestPhoneNumbersAmongMarksAreNamedHoweverMany(t *testing.T) {
+	const first = pupils - 100
+	found := findings(t, invent(func(p *pupil) {
+		if p.index >= first {
+			p.skip(fmt.Sprint([]string{"", "+91 "}[p.index%2], "900000", 1000+p.index), 3)
+		}
+	}), "")
+	var want []string
+	for i := first; i < pupils; i++ {
+		want = append(want, fmt.Sprint("mark-out-of-range ", 1000+i, " H"))
+	}
+	expect(t, found, want...)
+}

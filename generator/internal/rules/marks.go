@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -59,6 +60,8 @@ type word struct {
 	grade, doubleGrade bool
 	// code is the text without its digits, so that 29* and 31* are one code.
 	code string
+	// longNumber is true of more digits than any mark has, such as a phone number.
+	longNumber bool
 	// explained is true when a student can tell what the text means.
 	explained bool
 }
@@ -77,6 +80,8 @@ type marksReader struct {
 
 const maxWords = 10_000
 
+var longNumber = regexp.MustCompile(`^\+?(?:\pN[ -]?){10,}$`)
+
 func (r *marksReader) word(text string) *word {
 	if known := r.words[text]; known != nil {
 		return known
@@ -87,6 +92,7 @@ func (r *marksReader) word(text string) *word {
 	if !w.grade {
 		w.code = strings.Trim(strings.Join(strings.FieldsFunc(text, unicode.IsDigit), ""), " .,")
 	}
+	w.longNumber = longNumber.MatchString(text)
 	_, listed := r.config.Legend[text]
 	_, codeListed := r.config.Legend[w.code]
 	w.explained = listed || codeListed || w.blank || w.meaning != vocab.Unknown && w.code == text
