@@ -198,7 +198,7 @@ func (a *assigner) addBands() {
 					a.report.Fail(a.config.Mistake(key+".gives", "move that column to private or details, or let these bands give a label of their own",
 						"these bands give the result, and so does %q", a.Columns[other].Name))
 				}
-			case source.Role == Subject:
+			case source.Role == Subject || source.Role == Undecided && !a.Long():
 				to.Header = grid.NewHeader(source.Name, bands.Gives)
 				to.Role, to.Label, to.Part = Subject, source.Label, bands.Gives
 			case source.Role == Mark || source.Role == Part:
