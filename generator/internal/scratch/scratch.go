@@ -25,16 +25,6 @@ func (f *File) Write(p []byte) (int, error) {
 	return n, explain(err)
 }
 
-func (f *File) WriteAt(p []byte, off int64) (int, error) {
-	n, err := f.File.WriteAt(p, off)
-	return n, explain(err)
-}
-
-func (f *File) WriteString(s string) (int, error) {
-	n, err := f.File.WriteString(s)
-	return n, explain(err)
-}
-
 // ReadFrom keeps io.Copy from going around Write.
 func (f *File) ReadFrom(r io.Reader) (int64, error) {
 	return io.CopyBuffer(struct{ io.Writer }{f}, struct{ io.Reader }{r}, make([]byte, 256<<10))
