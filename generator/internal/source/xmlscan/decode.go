@@ -10,20 +10,23 @@ import (
 	"precook/generator/internal/source/charset"
 )
 
+// declarationSize is ample for an XML declaration.
+const declarationSize = 256
+
 var declaredEncoding = regexp.MustCompile(`^\s*<\?xml[^>]*\sencoding\s*=\s*["']([^"']+)["']`)
 
 // Decode gives a document as UTF-8, going by its first bytes and then by the
 // chosen encoding, if that is not the zero value, or its XML declaration.
 func Decode(r io.Reader, chosen charset.Charset) io.Reader {
 	buffered := bufio.NewReader(r)
-	head, err := buffered.Peek(256)
+	head, err := buffered.Peek(declarationSize)
 	r = buffered
 	if err != nil {
 		r = io.MultiReader(buffered, failingReader{err})
 	}
 	found := charset.Detect(head)
 	encoding := found.Charset
-	if !found.Wide() && (found.BOM == 0 || chosen.Encoding != nil) {
+	if found.BOM == 0 && !found.Wide() {
 		encoding = cmp.Or(chosen, declared(head))
 	}
 	buffered.Discard(found.BOM)

@@ -85,6 +85,7 @@ func TestDecode(t *testing.T) {
 		{document: `<?xml version="1.0" encoding="utf-16"?><r>é</r>`},
 		{document: "<?xml version='1.0' encoding='windows-1252'?><r>\xe9</r>"},
 		{"<?xml version='1.0' encoding='UTF-8'?><r>\xe9</r>", charset.Windows1252},
+		{"\uFEFF<r>é</r>", charset.Windows1252},
 	} {
 		if got, err := trace(t, Decode(iotest.OneByteReader(strings.NewReader(c.document)), c.chosen)); got != "[r :é]" {
 			t.Errorf("%q gives %q (%v)", c.document, got, err)

@@ -14,7 +14,7 @@ func (s *Scanner) token(b []byte) (kind Kind, size int) {
 	case b[1] == '/':
 		return End, s.endTag(b)
 	case b[1] == '?':
-		return ignored, sizeThrough(b, 2, "?>")
+		return ignored, sizeThrough(b, len("<?"), "?>")
 	case b[1] == '!':
 		return s.declaration(b)
 	}
@@ -45,7 +45,7 @@ func (s *Scanner) declaration(b []byte) (Kind, int) {
 	const cdata, doctype = "<![CDATA[", "<!DOCTYPE"
 	switch {
 	case bytes.HasPrefix(b, []byte("<!--")):
-		return ignored, sizeThrough(b, 4, "-->")
+		return ignored, sizeThrough(b, len("<!--"), "-->")
 	case len(b) < len(cdata):
 	case bytes.HasPrefix(b, []byte(cdata)) && s.Depth() > 0:
 		if size := sizeThrough(b, len(cdata), "]]>"); size > 0 {
