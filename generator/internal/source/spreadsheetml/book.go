@@ -4,6 +4,7 @@ package spreadsheetml
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"io"
 
@@ -76,8 +77,9 @@ func (b *book) list(xml *xmlscan.Scanner, at check.Place) error {
 }
 
 // readStyle relies on a parent's coming before its children, as Excel does.
+// A style that names no format still hides that of its row and column.
 func (b *book) readStyle(xml *xmlscan.Scanner) {
-	id, format := string(xml.Attr("ID")), b.formats[string(xml.Attr("Parent"))]
+	id, format := string(xml.Attr("ID")), cmp.Or(b.formats[string(xml.Attr("Parent"))], b.defaultFormat())
 	for range xml.Each("NumberFormat") {
 		format = numfmt.CompileNamed(string(xml.Attr("Format")), b.date1904)
 	}
@@ -85,6 +87,8 @@ func (b *book) readStyle(xml *xmlscan.Scanner) {
 		b.formats[id] = format
 	}
 }
+
+func (b *book) defaultFormat() *numfmt.Format { return cmp.Or(b.formats["Default"], numfmt.General) }
 
 func (b *book) addSheet(xml *xmlscan.Scanner) {
 	table, start := source.Table{Name: string(xml.Attr("Name")), Kind: source.Sheet}, xml.Offset()

@@ -30,7 +30,7 @@ type sheetScan struct {
 func (s *sheetScan) format() *numfmt.Format { return s.formats[string(s.xml.Attr("StyleID"))] }
 
 func (s *sheetScan) readTable() (err error) {
-	s.fallback = cmp.Or(s.format(), s.formats["Default"], numfmt.General)
+	s.fallback = cmp.Or(s.format(), s.defaultFormat())
 	for depth := s.xml.Depth(); err == nil && s.xml.Child(depth); {
 		switch string(s.xml.Name()) {
 		case "Column":

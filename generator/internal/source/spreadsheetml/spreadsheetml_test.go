@@ -11,7 +11,8 @@ func TestPublicFiles(t *testing.T) { sourcetest.Shared(t, Open, "fake-xls/merge_
 
 func workbook(table string, moreSheets ...string) string {
 	text := `<?xml version="1.0"?><Workbook><Styles><Style ss:ID="pad"><NumberFormat ss:Format="000"/></Style><Style ss:ID="child" ss:Parent="pad"/>` +
-		`<Style ss:ID="date"><NumberFormat ss:Format="Short Date"/></Style></Styles><Worksheet ss:Name="S"><Table>` + table + `</Table></Worksheet>`
+		`<Style ss:ID="date"><NumberFormat ss:Format="Short Date"/></Style><Style ss:ID="bold"><Font ss:Bold="1"/></Style>` +
+		`</Styles><Worksheet ss:Name="S"><Table>` + table + `</Table></Worksheet>`
 	for _, sheet := range moreSheets {
 		text += sheet
 	}
@@ -21,6 +22,7 @@ func workbook(table string, moreSheets ...string) string {
 const seven = `<Cell><Data ss:Type="Number">7</Data></Cell>`
 
 var cases = map[string]string{
+	workbook(`<Row ss:StyleID="date"><Cell ss:StyleID="bold"><Data ss:Type="Number">7</Data></Cell>` + seven + `</Row>`): "1:7|1900-01-07",
 	workbook(`<Column ss:Index="2" ss:Span="1" ss:Hidden="1" ss:StyleID="child"/><Row>` + seven + seven + `</Row>` +
 		`<Row ss:Span="2"/><Row ss:StyleID="pad" ss:Hidden="1">` + seven + `</Row>`): "1:7|007\n5:007 (hidden)\nhidden [1 2] merged []",
 	workbook(`<Row ss:Index="3"><Cell ss:Index="2" ss:MergeAcross="1"><ss:Data ss:Type="String"><B>a</B>&#10;b</ss:Data><Comment><Data>no</Data></Comment></Cell>` +
