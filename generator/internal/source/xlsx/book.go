@@ -11,7 +11,6 @@ import (
 	"precook/generator/check"
 	"precook/generator/internal/source"
 	"precook/generator/internal/source/grid"
-	"precook/generator/internal/source/numfmt"
 	"precook/generator/internal/source/xmlzip"
 )
 
@@ -28,12 +27,6 @@ type book struct {
 	loading sync.Mutex
 	styles  []style // nil until loaded
 	shared  sharedStrings
-}
-
-// A style holds a format with the answers that every cell asks of it.
-type style struct {
-	*numfmt.Format
-	keepsWholeNumbers, keepsText bool
 }
 
 func openBook(ctx context.Context, in source.Input) (*book, error) {
@@ -169,39 +162,5 @@ func (b *book) load(ctx context.Context) error {
 			return err
 		}
 	}
-	formats, err := b.readFormats(ctx)
-	for _, f := range formats {
-		b.styles = append(b.styles, style{f, f.KeepsWholeNumbers(), f.KeepsText()})
-	}
-	return err
-}
-
-func (b *book) readFormats(ctx context.Context) ([]*numfmt.Format, error) {
-	var ids []int
-	codes := map[int]string{}
-	read := func(p xmlzip.Part) error {
-		for name := range p.Children() {
-			section := string(name)
-			for name := range p.Children() {
-				switch {
-				case len(ids)+len(codes) > grid.MaxStyles:
-					return source.OverLimit(b.place(), grid.MaxStyles, "cell styles")
-				case section == "numFmts" && string(name) == "numFmt":
-					codes[p.Int("numFmtId", 0)] = string(p.Attr("formatCode"))
-				case section == "cellXfs" && string(name) == "xf":
-					ids = append(ids, p.Int("numFmtId", 0))
-				}
-			}
-		}
-		return nil
-	}
-	if b.stylesPart != "" {
-		if err := b.read(ctx, b.stylesPart, read); err != nil {
-			return nil, err
-		}
-	}
-	if len(ids) == 0 {
-		ids = []int{0}
-	}
-	return numfmt.ForStyles(ids, codes, b.date1904), nil
+	return b.readStyles(ctx)
 }

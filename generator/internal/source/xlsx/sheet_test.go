@@ -117,6 +117,15 @@ func TestPartsAreFoundThroughTheirLinks(t *testing.T) {
 	}
 }
 
+func TestAStyleWithAlternativesCountsOnce(t *testing.T) {
+	styles := parts{"xl/styles.xml": `<styleSheet><cellXfs><xf/><mc:AlternateContent><mc:Choice Requires="hs"><xf numFmtId="2"><alignment/></xf></mc:Choice>` +
+		`<mc:Fallback><xf numFmtId="2"/></mc:Fallback></mc:AlternateContent><xf numFmtId="14"/></cellXfs></styleSheet>`}
+	book := workbook(`<row><c s="1"><v>78</v></c><c s="2"><v>38718</v></c></row>`, styles).open(t)
+	if got := dump(t, book); got != "1:78.00|2006-01-01" {
+		t.Errorf("got %q", got)
+	}
+}
+
 // XlsxWriter stores 0 for every formula, and asks Excel to work them out.
 func TestPlaceholderResultsGetAWarning(t *testing.T) {
 	for second, want := range map[string]int{"0": 1, "5": 0} {
