@@ -7,7 +7,7 @@
 //   - digits are ASCII, the separators are "." and ",", and padding that only
 //     aligns a column is left out.
 //
-// Call [Compile] once for a style. Formatting allocates nothing.
+// Call [Compile] once for a style. Formatting a [Number] allocates nothing.
 package numfmt
 
 import (
@@ -64,6 +64,18 @@ func Compile(code string, date1904 bool) *Format {
 		f.sections = append(f.sections, s)
 	}
 	f.implyConditions()
+	return f
+}
+
+// CompileLibreOffice is Compile for what LibreOffice shows: 5 as "0.##" is "5"
+// there, and "5." in Excel.
+func CompileLibreOffice(code string) *Format {
+	f := Compile(code, false)
+	for _, s := range f.sections {
+		if s.pattern != nil {
+			s.pattern.dropsBarePoint = true
+		}
+	}
 	return f
 }
 

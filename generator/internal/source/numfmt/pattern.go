@@ -18,6 +18,8 @@ type pattern struct {
 	grouped  bool // in thousands
 	numeric  bool // false when the section is only text
 	fraction fraction
+
+	dropsBarePoint bool // which no decimal follows
 }
 
 type stepKind uint8
@@ -148,6 +150,7 @@ func (p *pattern) append(dst []byte, n Number) (text []byte, rounded bool) {
 	}
 	n.negative = false
 	place := max(n.point, p.padded) // whole digits still to write
+	shownDecimals := max(p.fixed, n.count-n.point)
 	wholeLeft, decimal := p.whole, 0
 	for _, s := range p.steps {
 		switch s.kind {
@@ -157,9 +160,12 @@ func (p *pattern) append(dst []byte, n Number) (text []byte, rounded bool) {
 			wholeLeft--
 			dst, place = p.appendWhole(dst, &n, place, wholeLeft), min(place, wholeLeft)
 		case putPoint:
-			dst = append(p.appendWhole(dst, &n, place, 0), '.')
+			dst = p.appendWhole(dst, &n, place, 0)
+			if shownDecimals > 0 || !p.dropsBarePoint {
+				dst = append(dst, '.')
+			}
 		case putDecimal:
-			if decimal < max(p.fixed, n.count-n.point) {
+			if decimal < shownDecimals {
 				dst = append(dst, n.digit(n.point+decimal))
 			}
 			decimal++

@@ -19,6 +19,8 @@ func document(table string) string {
 	return `<document-content><automatic-styles>` +
 		`<number-style name="N"><number decimal-places="1" min-integer-digits="3"/></number-style>` +
 		`<style name="base" family="table-cell" data-style-name="N"/><style name="padded" family="table-cell" parent-style-name="base"/>` +
+		`<number-style name="O"><number decimal-places="2" min-decimal-places="0" min-integer-digits="1"/></number-style>` +
+		`<style name="optional" family="table-cell" data-style-name="O"/>` +
 		`<style name="loop" family="table-cell" parent-style-name="loop"/>` +
 		`</automatic-styles><body><spreadsheet><table name="S">` + table + `</table></spreadsheet></body></document-content>`
 }
@@ -28,6 +30,7 @@ func row(cells string) string { return "<table-row>" + cells + "</table-row>" }
 const seven = `<table-cell value-type="float" value="7"><p>7,00</p></table-cell>`
 
 var cases = map[string]string{
+	document(row(`<table-cell style-name="optional" value-type="float" value="70"/><table-cell style-name="optional" value-type="float" value="0.05"/>`)): "1:70|0.05",
 	document(`<table-column/><table-column-group><table-column default-cell-style-name="padded" visibility="collapse"/></table-column-group>` +
 		`<table-header-rows>` + row(`<table-cell value-type="float" value="7" number-columns-repeated="3"/>`) + `</table-header-rows>`): "1:7|007.0|7\nhidden [1] merged []",
 	document(`<table-row number-rows-repeated="1000000"><table-cell number-columns-repeated="16384"/></table-row>` +

@@ -59,7 +59,7 @@ func (s *styles) compile() map[string]*numfmt.Format {
 			style = s.cells[style.parent]
 		}
 		if byData[style.data] == nil {
-			byData[style.data] = numfmt.Compile(s.code(s.data[style.data]), false)
+			byData[style.data] = numfmt.CompileLibreOffice(s.code(s.data[style.data]))
 		}
 		formats[name] = byData[style.data]
 	}
