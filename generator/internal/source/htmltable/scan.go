@@ -21,15 +21,16 @@ type tableScan struct {
 	layout grid.Layout
 	visit  func(*source.Row) error
 
-	nested      int   // tables of layout that are open in the cell
-	skipTo      int64 // the end of a table inside this one
-	unseen      bool  // in a script or a note on the cell
-	inRow       bool
-	columns     int   // that <col> tags have described
-	col         int   // the next free one
-	takenUntil  []int // for each column, the last row of a cell that spans down
-	cell        cell
-	css, sdnums styleCache
+	nested       int   // tables of layout that are open in the cell
+	betweenCells bool  // of the innermost of those
+	skipTo       int64 // the end of a table inside this one
+	unseen       bool  // in a script or a note on the cell
+	inRow        bool
+	columns      int   // that <col> tags have described
+	col          int   // the next free one
+	takenUntil   []int // for each column, the last row of a cell that spans down
+	cell         cell
+	css, sdnums  styleCache
 }
 
 // attributes are those of a row, a column or a cell.
@@ -80,15 +81,14 @@ func (s *tableScan) startTag() error {
 	case "p", "div", "li":
 		s.cell.startLine()
 	case "table":
-		if end, isSheet := s.ends[s.page.start]; isSheet {
-			s.skipTo = end
-		} else {
-			s.nested++
-		}
+		s.startInnerTable()
 	}
 	if s.nested > 0 {
-		if string(name) == "td" || string(name) == "th" {
-			s.cell.space = true
+		switch string(name) {
+		case "tr":
+			s.betweenCells = true
+		case "td", "th":
+			s.betweenCells, s.cell.space = false, true
 		}
 		return nil
 	}
@@ -110,12 +110,35 @@ func (s *tableScan) startTag() error {
 	return nil
 }
 
+// startInnerTable must nest tables as the survey does, or the rows that follow
+// would become one cell's text.
+func (s *tableScan) startInnerTable() {
+	if s.betweenCells {
+		s.nested--
+	}
+	end, isSheet := s.ends[s.page.start]
+	if isSheet {
+		s.skipTo = end
+	} else {
+		s.nested++
+	}
+	s.betweenCells = !isSheet
+}
+
 func (s *tableScan) endTag() error {
 	name, _ := s.page.TagName()
 	s.unseen = false
+	switch string(name) {
+	case "p", "div", "li":
+		s.cell.startLine()
+	}
 	if s.nested > 0 {
-		if string(name) == "table" {
+		switch string(name) {
+		case "td", "th", "tr":
+			s.betweenCells = true
+		case "table":
 			s.nested--
+			s.betweenCells, s.cell.space = false, true
 		}
 		return nil
 	}

@@ -61,7 +61,7 @@ func parseSDNum(value []byte) style {
 	if cmp.Or(own, system)&primaryLanguage != english || fields[2] == "BOOLEAN" {
 		return style{}
 	}
-	return style{format: numfmt.Compile(fields[2], false)}
+	return style{format: numfmt.CompileLibreOffice(fields[2])}
 }
 
 // over lays s on top of a style of lower rank.
