@@ -104,7 +104,7 @@ func (b *book) begin(ctx context.Context, offset int64) (r *record, version, kin
 	switch err := r.next(); {
 	case err != nil:
 		return nil, 0, 0, err
-	case r.id == 0x0009 || r.id == 0x0209 || r.id == 0x0409:
+	case r.id == recBOF2 || r.id == recBOF3 || r.id == recBOF4:
 		return nil, 0, 0, b.tooOld()
 	case r.id != recBOF:
 		return nil, 0, 0, errBroken
@@ -198,7 +198,7 @@ func (b *book) addSheet(r *record) error {
 // readSharedStrings does not trust the table's counts: a cell whose string is
 // missing is an error of its own.
 func (b *book) readSharedStrings(r *record) error {
-	r.bytes(4)
+	r.bytes(4) // how many cells use the strings
 	count := r.int(4)
 	b.shared.Reset(r.left(), min(count, r.left()/3))
 	var text []byte

@@ -40,6 +40,19 @@ const (
 	recBOF        = 0x0809
 )
 
+// Record types of Excel 2 to 4.
+const (
+	recInteger2 = 0x0002
+	recNumber2  = 0x0003
+	recLabel2   = 0x0004
+	recBoolErr2 = 0x0005
+	recBOF2     = 0x0009
+	recFormula3 = 0x0206
+	recBOF3     = 0x0209
+	recFormula4 = 0x0406
+	recBOF4     = 0x0409
+)
+
 var (
 	errCutShort = errors.New("the workbook is cut short")
 	errBroken   = errors.New("a record of the workbook is broken")

@@ -62,6 +62,7 @@ func (s *sheet) read(ctx context.Context, offset int64) error {
 }
 
 func (s *sheet) readRecord(r *record) error {
+	const hiddenRow, hiddenColumn = 0x20, 0x01
 	switch r.id {
 	case recDimensions:
 		s.reserve(r)
@@ -76,9 +77,12 @@ func (s *sheet) readRecord(r *record) error {
 	case recLabel, recRString:
 		return s.addLabel(position(r), r)
 	case recBoolErr:
-		c, value := position(r), r.uint(1)
-		s.add(c, boolCell+cellKind(r.int(1)&1), value)
-	case recFormula, 0x0206, 0x0406: // some programs keep its older numbers
+		c, kind, value := position(r), boolCell, r.uint(1)
+		if isError := r.int(1)&1 != 0; isError {
+			kind = errorCell
+		}
+		s.add(c, kind, value)
+	case recFormula, recFormula3, recFormula4: // some programs keep its older numbers
 		s.readFormula(r)
 	case recString:
 		if last := len(s.cells) - 1; last >= 0 && s.cells[last].kind == uncomputedCell {
@@ -88,17 +92,17 @@ func (s *sheet) readRecord(r *record) error {
 		}
 	case recRow:
 		row, _, flags := r.uint(2), r.bytes(10), r.int(1)
-		if flags&0x20 != 0 {
+		if flags&hiddenRow != 0 {
 			s.hiddenRows[uint16(row)] = true
 		}
 	case recColInfo:
 		first, last, width, _, flags := r.int(2), r.int(2), r.int(2), r.int(2), r.int(1)
-		if flags&1 != 0 || width == 0 {
+		if flags&hiddenColumn != 0 || width == 0 {
 			s.layout.Hide(first, last)
 		}
 	case recMergeCells:
 		return s.readMerges(r)
-	case 0x0002, 0x0003, 0x0004, 0x0005: // cells of BIFF2
+	case recInteger2, recNumber2, recLabel2, recBoolErr2:
 		return s.tooOld()
 	}
 	return nil

@@ -64,6 +64,7 @@ var cases = []struct{ name, file, want string }{
 	{"formula results",
 		bareSheet(formula(0, "\x00\x00\x00\x00\x00\x00\xff\xff"), rec(0x04BC, 0), rec(recString, 2, "ok"), formula(1, "\x03\x00\x00\x00\x00\x00\xff\xff"),
 			formula(2, "\x02\x00\x2a\x00\x00\x00\xff\xff"), formula(3, "\x00\x00\x00\x00\x00\x00\xff\xff")), "1:ok||#N/A (D uncomputed)"},
+	{"a boolean and an error", bareSheet(rec(recBoolErr, 0, 0, 0, "\x01\x00"), rec(recBoolErr, 0, 1, 0, "\x07\x01")), "1:TRUE|#DIV/0!"},
 	{"placeholder results", bareSheet(rec(recFormula, 0, 0, 0, 0.0, 3)), "warning formulas-all-zero\n1:0"},
 	{"a chart's own cells", bareSheet(label(0, 0, "a"), rec(recBOF, 0, 0x20), label(0, 0, "chart"), eof, label(1, 0, "b")), "1:a\n2:b"},
 
@@ -74,7 +75,7 @@ var cases = []struct{ name, file, want string }{
 		`f, sheet "S", row 1, column B: the cell's text (shared string 7) is missing from the workbook`},
 	{"more rows than fit", bareSheet(label(0, 0, "a"), label(65535, 0, "b"), label(65536, 0, "c")),
 		`f, sheet "Sheet1": the program that made this file wrote more than the 65,536 rows of an .xls sheet, and the later rows lie over the first`},
-	{"Excel 4", rec(0x0409, 0, kindWorksheet, 0) + eof, "f: this is a sheet in the format of Excel 4 or earlier, which precook does not read"},
+	{"Excel 4", rec(recBOF4, 0, kindWorksheet, 0) + eof, "f: this is a sheet in the format of Excel 4 or earlier, which precook does not read"},
 }
 
 func TestRecords(t *testing.T) {
