@@ -110,16 +110,6 @@ func (b *Builder) SetDecimal(col int, f *numfmt.Format, stored []byte) bool {
 	return true
 }
 
-// WrongType is the error for a cell whose value is not of the type that it names.
-func (b *Builder) WrongType(col int, value []byte) error {
-	return source.Damaged(b.CellPlace(col), "the cell holds %.40q, which does not fit its type", string(value))
-}
-
-// MissingString is the error for a cell that points past the shared strings.
-func (b *Builder) MissingString(col, index int) error {
-	return source.Damaged(b.CellPlace(col), "the cell's text (shared string %d) is missing from the workbook", index)
-}
-
 // SetBool sets a cell to TRUE or FALSE.
 func (b *Builder) SetBool(col int, v bool) {
 	if v {

@@ -73,13 +73,15 @@ func (s style) over(lower style) style {
 	return s
 }
 
+const maxCachedStyles = 4096
+
 // A styleCache saves parsing the same attribute on every row.
 type styleCache map[string]style
 
 func (c styleCache) get(value []byte, parse func([]byte) style) style {
 	found, ok := c[string(value)]
 	if !ok {
-		if len(c) == 4096 {
+		if len(c) == maxCachedStyles {
 			clear(c)
 		}
 		found = parse(value)
