@@ -42,7 +42,7 @@ func Open(path string) (*Site, error) {
 	site, err := openSite(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, fmt.Errorf("%s: %w\n  check the name, or make the site with: precook build FILE -o %[1]s", path, fs.ErrNotExist)
+		return nil, fmt.Errorf("%s: %w\n  name the folder or zip that precook build made, such as site.zip", path, fs.ErrNotExist)
 	case errors.Is(err, ErrNotSite), errors.Is(err, ErrDamaged):
 		return nil, fmt.Errorf("%s: %w\n  name the folder or zip that precook build made; copy or build it again if need be", path, err)
 	case err != nil:

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/signal"
 	"regexp"
+	"strings"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -78,7 +79,7 @@ func run(args []string) int {
 	if args[0] == "help" {
 		args = append(args[1:], "--help")
 	}
-	call, err := parser.Parse(args)
+	call, err := parser.Parse(splitShortFlags(args))
 	if err != nil {
 		var failed *kong.ParseError
 		if errors.As(err, &failed) {
@@ -87,6 +88,22 @@ func run(args []string) int {
 		return exitCode(ctx, call, wrongCall{err})
 	}
 	return exitCode(ctx, call, call.Run())
+}
+
+// splitShortFlags reads -o=site.zip as people mean it. kong would take the
+// equals sign for the start of the name, and no hold would bind that site.
+func splitShortFlags(args []string) (split []string) {
+	for i, arg := range args {
+		if arg == "--" {
+			return append(split, args[i:]...)
+		}
+		if flag, value, found := strings.Cut(arg, "="); found && len(flag) == len("-o") && flag[0] == '-' {
+			split = append(split, flag, value)
+		} else {
+			split = append(split, arg)
+		}
+	}
+	return split
 }
 
 func printOverview(parser *kong.Kong) {
