@@ -34,12 +34,16 @@ func (b *bander) reached(value cell.Decimal) int {
 	return steps
 }
 
-// derive leaves the band blank for a cell that is not a number, such as AB:
-// precook never invents a verdict.
+// derive leaves the band blank for a cell that is not a number, such as AB or a
+// 999 that the legend lists: precook never invents a verdict.
 func (d *loader) derive(b *bander, l *line) {
 	shown := l.cells[b.From]
 	value, places, ok := cell.ParseDecimal(string(shown))
-	if l.cells[b.To] = nil; !ok {
+	l.cells[b.To] = nil
+	if _, isCode := d.Config.Legend[string(shown)]; isCode {
+		return
+	}
+	if !ok {
 		if cell.HasDigit(string(shown)) || cell.IsErrorValue(string(shown)) {
 			d.report.Fail(d.bandProblem(b, l, "not-a-number", "which is not a number that the bands can use", "correct the cell"))
 		}

@@ -97,13 +97,19 @@ func (d *loader) addCorrection(l *line) error {
 		l.table.skip(skipPastLimit, 1)
 		return nil
 	}
-	return d.refuse(l, new(notInResults("corrected", l.table.place(l.row, d.Plan.Number[0]), string(d.number))))
+	return d.refuse(l, new(d.notInResults("corrected", l.table.place(l.row, d.Plan.Number[0]), string(d.number))))
 }
 
-func notInResults(what string, at check.Place, number string) check.Problem {
+func (e *Exam) notInResults(what string, at check.Place, number string) check.Problem {
+	hint := "correct the number; Excel may have dropped its leading zeros"
+	if len(e.Plan.Number) > 1 {
+		hint = "correct the number, and give each of its parts a column: " + roles.QuoteAll(e.numberHeaders())
+	} else if what == "withheld" {
+		hint += fmt.Sprintf(". Write no ranges; a list with titles or other columns needs the header %q", e.numberHeaders()[0])
+	}
 	return check.Problem{
 		Code: "unknown-" + what + "-number", At: at, Number: number, Value: number,
 		Text: fmt.Sprintf("the %s number %s is not in the results", what, number),
-		Hint: "correct the number; Excel may have dropped its leading zeros",
+		Hint: hint,
 	}
 }

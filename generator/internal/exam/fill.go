@@ -3,6 +3,7 @@ package exam
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"precook/generator/internal/cell"
 	"precook/generator/internal/result"
@@ -212,15 +213,34 @@ func (r *Reader) fillLegend() {
 			e.Legend = append(e.Legend, result.Detail{Label: code, Value: meaning})
 		}
 	}
+	explainMark := func(mark string) {
+		explain(mark)
+		if _, code := SplitCode(mark); code != "" {
+			explain(code)
+		}
+	}
 	explain(e.Result)
 	for _, detail := range e.Details {
 		explain(detail.Value)
 	}
 	for i := range e.Subjects {
-		explain(e.Subjects[i].Mark)
+		explainMark(e.Subjects[i].Mark)
 		for _, part := range e.Subjects[i].Parts {
-			explain(part.Mark)
+			explainMark(part.Mark)
 		}
 	}
-	explain(e.Total)
+	explainMark(e.Total)
+}
+
+// SplitCode parts a mark such as 29* or #29 into its number and its code. For
+// any other text, both are empty.
+func SplitCode(mark string) (number, code string) {
+	if mark == "" || len(mark) <= 2 && mark[0]-'0' <= 9 && mark[len(mark)-1]-'0' <= 9 {
+		return "", "" // nearly every mark
+	}
+	number = strings.TrimFunc(mark, func(r rune) bool { return !unicode.IsDigit(r) })
+	if number == "" || number == mark || !cell.IsNumeric(number) || cell.IsNumeric(mark) || cell.IsGrade(mark) {
+		return "", ""
+	}
+	return number, strings.TrimSpace(strings.Replace(mark, number, "", 1))
 }

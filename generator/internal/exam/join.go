@@ -233,14 +233,13 @@ func (d *loader) addWithoutMarks(j *join, match int) error {
 	for _, col := range j.on {
 		l.cells[col], rest = cutText(rest)
 	}
-	failures := j.table.tally.Skipped[skipError]
-	if err := d.addResult(l); err != nil || j.table.tally.Skipped[skipError] > failures {
-		return err
+	return d.addResult(l)
+}
+
+// warnIfOnlyJoined is for a result that began in a joined table.
+func (r *Reader) warnIfOnlyJoined(x *row) {
+	if x.table.serves && r.entry.Revised == "" {
+		r.warn(x, roles.None, "no-marks-joined", "add the marks, or withhold this result",
+			"%s has no row in %s, and is published without marks", x.number, r.Place())
 	}
-	d.report.Warn(check.Problem{
-		Code: "no-marks-joined", At: j.table.place(l.row, roles.None), Number: string(d.number),
-		Text: fmt.Sprintf("%s has no row in %s, and is published without marks", d.number, d.chosen[0].at),
-		Hint: "add the marks, or withhold this result",
-	})
-	return nil
 }

@@ -19,11 +19,13 @@ type maxima struct {
 	byColumn []string
 	// byName is for subjects that are named in rows or cells, by folded name.
 	byName map[string]string
+	// named are the keys of those, as written.
+	named []string
 }
 
 func (e *Exam) resolveMaxima() maxima {
 	columns := e.Plan.Columns
-	m := maxima{make([]string, len(columns)), map[string]string{}}
+	m := maxima{byColumn: make([]string, len(columns)), byName: map[string]string{}}
 	namedInCells := e.Plan.With(roles.SubjectName, roles.SubjectNames, roles.Packed) != nil
 	for _, name := range slices.Sorted(maps.Keys(e.Config.Maximum)) {
 		most := e.Config.Maximum[name].Text
@@ -36,6 +38,9 @@ func (e *Exam) resolveMaxima() maxima {
 			m.byColumn[col] = most
 		case name == everySubject || namedInCells:
 			m.byName[vocab.Fold(name)] = most
+			if name != everySubject && e.Limit == 0 {
+				m.named = append(m.named, name)
+			}
 		default:
 			e.Report.Fail(e.Config.Mistake("maximum."+name, roles.Suggest(columns, name), "there is no subject %q", name))
 		}
@@ -54,6 +59,12 @@ func (e *Exam) TotalMaximum() string {
 		return e.maxima.byColumn[col]
 	}
 	return ""
+}
+
+// NamedMaxima returns the keys under [maximum] that only a subject named in a
+// row or a cell can match. A trial run has none, since it sees few subjects.
+func (e *Entry) NamedMaxima() []string {
+	return e.reader.maxima.named
 }
 
 // maximumOf is for a subject that is named in a row or a cell; col has its mark.

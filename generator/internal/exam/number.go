@@ -92,10 +92,8 @@ func (n *numberer) repair(l *line, col int) ([]byte, *check.Problem) {
 		damage = "it has been turned into a date"
 	case cell.IsErrorValue(string(text)):
 		damage = "it is a spreadsheet's error"
-	case floatForm.Match(text):
-		text = floatForm.FindSubmatch(text)[1]
-	case groupedForm.Match(text):
-		text = bytes.ReplaceAll(text, []byte(","), nil)
+	default:
+		text = plainForm(text)
 	}
 	if damage != "" {
 		return nil, &check.Problem{
@@ -104,6 +102,17 @@ func (n *numberer) repair(l *line, col int) ([]byte, *check.Problem) {
 		}
 	}
 	return text, nil
+}
+
+// plainForm takes from a number what a spreadsheet added: '5003, 5003.0, 5,003.
+func plainForm(text []byte) []byte {
+	switch text = bytes.TrimPrefix(text, []byte("'")); {
+	case floatForm.Match(text):
+		return floatForm.FindSubmatch(text)[1]
+	case groupedForm.Match(text):
+		return bytes.ReplaceAll(text, []byte(","), nil)
+	}
+	return text
 }
 
 func missingNumber(at check.Place, value, who string) check.Problem {

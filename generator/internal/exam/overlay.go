@@ -1,8 +1,11 @@
 package exam
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
+	"precook/generator/internal/cell"
 	"precook/generator/internal/config"
 	"precook/generator/internal/roles"
 )
@@ -20,7 +23,9 @@ func (r *Reader) correct(rows []*row) []*row {
 			r.fail(c, roles.None, "duplicate-correction", "keep one of the two", "%s is also corrected on row %d", c.number, corrections[twin].line)
 			continue
 		}
-		changed := !slices.ContainsFunc(rows, same)
+		r.checkAgreement(c, corrections[:i])
+		r.checkIntent(c, rows)
+		changed := !slices.ContainsFunc(rows, same) && (r.subjectOf(c) != "" || valueIn([]*row{c}, r.mark) != "")
 		if changed {
 			r.warn(c, roles.None, "correction-adds-subject", "check the subject's spelling", "this adds a subject that %s did not have", c.number)
 			rows = append(rows, c)
@@ -43,7 +48,7 @@ func (r *Reader) overlay(original, correction *row, sameSubject bool) (changed b
 		if text == old || !r.mayCorrect(col, sameSubject) || !r.reaches(correction.table, col, r.listsCandidates) {
 			continue
 		}
-		if text == "" && !r.clears(correction, col, old) {
+		if isBlankOrDash(text, old) && !r.clears(correction, col, old) || r.Plan.Columns[col].Role == roles.Packed && r.dropsSubject(correction, col, old) {
 			continue
 		}
 		if original.corrected == nil {
@@ -76,12 +81,32 @@ func (r *Reader) mayCorrect(col int, sameSubject bool) bool {
 func (r *Reader) clears(correction *row, col int, old string) bool {
 	for _, band := range r.Plan.Bands {
 		if band.To == col {
-			return correction.cells[band.From] != "" || correction.table.corrections.Blank == config.ClearBlank
+			return !isBlankOrDash(correction.cells[band.From], old) || correction.table.corrections.Blank == config.ClearBlank
 		}
 	}
 	if correction.table.corrections.Blank == "" {
 		r.fail(correction, col, "correction-blank", `say what a blank means: add blank = "keep" or blank = "clear" to these [[corrections]]`,
-			"%s of %s is blank here, and %s in the results", r.Plan.Columns[col].Name, correction.number, r.shown(col, old))
+			"%s of %s is %s here, and %s in the results", r.Plan.Columns[col].Name, correction.number, cmp.Or(correction.cells[col], "blank"), r.shown(col, old))
 	}
 	return correction.table.corrections.Blank == config.ClearBlank
+}
+
+// isBlankOrDash knows that a dash is as often written for "no change" as a blank is.
+func isBlankOrDash(text, old string) bool {
+	return text == "" || old != "" && strings.Trim(text, "-–—") == ""
+}
+
+// dropsSubject refuses packed marks that give only the subjects that changed.
+func (r *Reader) dropsSubject(correction *row, col int, old string) bool {
+	before, _ := cell.AppendPacked(nil, old)
+	after, packed := cell.AppendPacked(nil, correction.cells[col])
+	lost := slices.IndexFunc(before, func(a cell.Pair) bool {
+		return !slices.ContainsFunc(after, func(b cell.Pair) bool { return strings.EqualFold(a.Subject, b.Subject) })
+	})
+	if !packed || lost < 0 || correction.table.corrections.Blank == config.ClearBlank {
+		return false
+	}
+	r.fail(correction, col, "correction-blank", `write all of the subjects in the cell; to remove one, add blank = "clear" to these [[corrections]]`,
+		"this cell replaces all the marks of %s, and lacks %s", correction.number, before[lost].Subject)
+	return true
 }

@@ -65,30 +65,33 @@ func (r *Reader) assemble(index int, records []string) {
 	if len(rows) > 1 {
 		rows = r.correct(rows)
 	}
+	whole := true
 	if len(rows) > 1 {
-		rows = r.reconcile(rows)
+		rows, whole = r.reconcile(rows)
 	}
 	e.rows = rows
 	r.fillPerson(rows)
 	if r.isWithheld(rows) {
 		e.Status, e.Revised = result.Withheld, ""
-	} else if !r.NamesOnly {
+	} else if whole && !r.NamesOnly {
 		r.fillResult(rows)
 		r.warnIfMeantWithheld(rows[0])
+		r.warnIfOnlyJoined(rows[0])
 	}
 }
 
 // reconcile checks a candidate's several rows against each other, and puts
-// their subjects in the order in which the file first has them.
-func (r *Reader) reconcile(rows []*row) []*row {
+// their subjects in the order in which the file first has them. Rows that may
+// be two people's make no whole result, and the rules would only mislead.
+func (r *Reader) reconcile(rows []*row) (_ []*row, whole bool) {
 	if r.subjectName == roles.None {
 		for _, other := range rows[1:] {
 			r.duplicate(rows[0], other)
 		}
-		return rows[:1]
+		return rows[:1], true
 	}
 	if r.report != nil && !r.onePerson(rows) {
-		return rows[:1]
+		return rows[:1], false
 	}
 	slices.SortStableFunc(rows, func(a, b *row) int { return cmp.Compare(a.subject, b.subject) })
 	for i := 1; i < len(rows); i++ {
@@ -97,7 +100,7 @@ func (r *Reader) reconcile(rows []*row) []*row {
 				"%s has %s also on %s", x.number, x.cells[r.subjectName], relativePlace(before, x))
 		}
 	}
-	return rows
+	return rows, true
 }
 
 func (r *Reader) onePerson(rows []*row) bool {
@@ -126,11 +129,15 @@ func firstAndOther(rows []*row, col int) (first, other *row) {
 		case text == "" || x.table.corrections != nil:
 		case first == nil:
 			first = x
-		case text != first.cells[col] && !strings.EqualFold(strings.Join(strings.Fields(text), " "), strings.Join(strings.Fields(first.cells[col]), " ")):
+		case text != first.cells[col] && !sameText(text, first.cells[col]):
 			return first, x
 		}
 	}
 	return first, nil
+}
+
+func sameText(a, b string) bool {
+	return strings.EqualFold(strings.Join(strings.Fields(a), " "), strings.Join(strings.Fields(b), " "))
 }
 
 func (r *Reader) duplicate(first, other *row) {

@@ -26,7 +26,7 @@ const (
 // that is only close: a result that escapes cannot be called back.
 func withholdingOf(text string, values []string) withholding {
 	found, tokens := publishes, vocab.Tokens(text)
-	if cell.IsErrorValue(text) || vocab.SaysWithheld(text) {
+	if cell.IsErrorValue(text) || saysWithheld(text) {
 		found = mayWithhold
 	}
 	for _, value := range values {
@@ -35,11 +35,48 @@ func withholdingOf(text string, values []string) withholding {
 		case vocab.Fold(value) == vocab.Fold(text):
 			return withholds
 		case 0 < len(start) && len(start) < len(tokens) && slices.Equal(start, tokens[:len(start)]),
-			utf8.RuneCountInString(value) >= 6 && !cell.HasDigit(value) && vocab.OneEditApart(value, text):
+			slices.Contains(yeses, vocab.Fold(value)) && slices.Contains(yeses, vocab.Fold(text)),
+			!cell.HasDigit(value) && (resembles(vocab.Fold(text), value) || affirms(tokens, func(phrase string) bool { return resembles(phrase, value) })):
 			found = mayWithhold
 		}
 	}
 	return found
+}
+
+// Folded words that tick a box, and that deny what follows.
+var (
+	yeses   = strings.Fields("yes y true t 1 x oui vrai si sim da ✓ ✔")
+	denials = strings.Fields("not no non nao nu sans sin sem غير")
+)
+
+const longestPhrase = 3
+
+// affirms reports whether some words of a text match, with no denial just before them.
+func affirms(tokens []string, matches func(folded string) bool) bool {
+	for i := range tokens {
+		if i > 0 && slices.Contains(denials, tokens[i-1]) {
+			continue
+		}
+		for end := i + 1; end <= min(len(tokens), i+longestPhrase) && !cell.HasDigit(tokens[end-1]); end++ {
+			if matches(strings.Join(tokens[i:end], "")) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// resembles forgives a long value one letter, unless a letter is a word of its
+// own, as in "Centre A". A value of one letter is in too many texts.
+func resembles(phrase, value string) bool {
+	length := utf8.RuneCountInString(value)
+	return length > 1 && phrase == vocab.Fold(value) || length >= 6 && vocab.OneEditApart(value, phrase) &&
+		!slices.ContainsFunc(vocab.Tokens(value), func(word string) bool { return utf8.RuneCountInString(word) == 1 })
+}
+
+// saysWithheld is also true of "Passed (withheld)" and "Withheld: fee due".
+func saysWithheld(text string) bool {
+	return affirms(vocab.Tokens(text), vocab.SaysWithheld)
 }
 
 func (r *Reader) isWithheld(rows []*row) bool {
@@ -72,7 +109,7 @@ func (r *Reader) withholdingOf(text string) withholding {
 // warnIfMeantWithheld is for a result that reads "Withheld" and has its marks.
 func (r *Reader) warnIfMeantWithheld(x *row) {
 	e := &r.entry
-	if r.report == nil || e.Result == "" || r.withholdingOf(e.Result) == publishes || !vocab.SaysWithheld(e.Result) {
+	if r.report == nil || e.Result == "" || r.withholdingOf(e.Result) == publishes || !saysWithheld(e.Result) {
 		return
 	}
 	if cell.HasDigit(e.Total) || slices.ContainsFunc(e.Subjects, func(s result.Subject) bool { return cell.IsMark(s.Mark) || s.Parts != nil }) {

@@ -16,7 +16,7 @@ var quotable = strings.Fields(`
 	absent-with-marks error-value garbled-text leading-zeros-lost mark-out-of-range marks-over-max nobody-withheld
 	passed-while-absent passed-with-blank rare-code school-without-subject total-not-sum unexpected-count strict
 	duplicate-number duplicate-subject missing-subject packed-marks reserved-number no-marks-joined join-empty
-	unknown-withheld-number duplicate-correction correction-adds-subject correction-changes-nothing correction-column
+	other-name correction-releases unused-maximum duplicate-correction correction-adds-subject correction-changes-nothing correction-column
 	config config-unknown-key no-such-column no-such-table new-column hidden-column marks-held-back missing-column no-marks
 	skipped-file skipped-table continued-without-header hidden-rows row-width cells-past-header formula-without-result
 	missing-file locked-file unreadable-file empty-file file-changed unsupported-format unsupported-zip over-limit

@@ -20,6 +20,12 @@ type codeUse struct {
 	problems []check.Problem
 }
 
+// isCode is also true of a number that the legend lists, such as 999 for absent.
+func (c *Checker) isCode(text string) bool {
+	_, listed := c.config.Legend[text]
+	return listed
+}
+
 func listsGrades(legend map[string]string) bool {
 	grades := 0
 	for code := range legend {
@@ -42,6 +48,19 @@ func (w *Worker) isOnScale(m *mark) bool {
 		return !m.word.doubleGrade || s.hasDoubleGrades()
 	default:
 		return s.words > s.grades+len(s.values) && s.words < ampleMarks
+	}
+}
+
+// checkWord takes a mark that is not a number, though it may hold one: 350*.
+func (w *Worker) checkWord(e *exam.Entry, m *mark) {
+	if m.word.number > 0 && m.max != "" {
+		if most, _, _ := cell.ParseDecimal(m.max); m.word.number > most {
+			w.report.Fail(overMaximum(e, m.field(), m.label(), m.max))
+			return
+		}
+	}
+	if !m.word.explained {
+		w.checkCode(e, m)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"precook/generator/internal/cell"
 	"precook/generator/internal/config"
+	"precook/generator/internal/exam"
 	"precook/generator/internal/result"
 	"precook/generator/internal/vocab"
 )
@@ -60,6 +61,8 @@ type word struct {
 	grade, doubleGrade bool
 	// code is the text without its digits, so that 29* and 31* are one code.
 	code string
+	// number is what goes with the code, or zero.
+	number cell.Decimal
 	// longNumber is true of more digits than any mark has, such as a phone number.
 	longNumber bool
 	// explained is true when a student can tell what the text means.
@@ -95,6 +98,9 @@ func (r *marksReader) word(text string) *word {
 	w.longNumber = longNumber.MatchString(text)
 	_, listed := r.config.Legend[text]
 	_, codeListed := r.config.Legend[w.code]
+	if number, _ := exam.SplitCode(text); !listed {
+		w.number, _, _ = cell.ParseDecimal(number)
+	}
 	w.explained = listed || codeListed || w.blank || w.meaning != vocab.Unknown && w.code == text
 	if len(r.words) < maxWords {
 		r.words[text] = w

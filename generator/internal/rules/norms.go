@@ -52,6 +52,7 @@ func (c *Checker) Learn(e *exam.Entry) {
 	if e.Status == result.Withheld || len(e.Subjects) == 0 {
 		return
 	}
+	c.namedMaxima = e.NamedMaxima()
 	n := &c.norms
 	known := len(n.series)
 	marks, verdict := c.learner.read(&e.Candidate), c.learner.verdict(e.Result)
@@ -66,7 +67,7 @@ func (c *Checker) Learn(e *exam.Entry) {
 	case vocab.Passed:
 		n.passes++
 	case vocab.Absent:
-		if n.absentees++; missedAPaper(marks) && earnedMark(marks) != nil {
+		if n.absentees++; missedAPaper(marks) && c.earnedMark(marks) != nil {
 			n.partlyAbsent++
 		}
 		return

@@ -96,8 +96,8 @@ func (w *Worker) checkRange(e *exam.Entry, m *mark) {
 	if usual.lowest <= m.value && m.value <= highest {
 		return
 	}
-	switch _, isCode := w.config.Legend[m.text]; {
-	case isCode: // such as 999 for absent
+	switch {
+	case w.isCode(m.text):
 	case m.max != "" && m.value > highest:
 		w.report.Fail(overMaximum(e, m.field(), m.label(), m.max))
 	default:

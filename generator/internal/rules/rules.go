@@ -23,6 +23,8 @@ type Checker struct {
 	totalMax string
 	// gradesListed is true when the legend explains grades, and so should have all.
 	gradesListed bool
+	// namedMaxima are the keys under [maximum] that name no column.
+	namedMaxima []string
 
 	norms   norms
 	learner marksReader
@@ -52,6 +54,8 @@ type Worker struct {
 	codes               map[string]*codeUse
 	schools             map[schoolKey]*school
 	lastSchool          *school
+	// unsampled are the subjects and parts that the sample did not have.
+	unsampled map[[2]string]bool
 }
 
 // NewWorker must not be called while Learn or another NewWorker is.
@@ -59,7 +63,7 @@ func (c *Checker) NewWorker() *Worker {
 	if len(c.workers) == 0 {
 		c.settle()
 	}
-	w := &Worker{Checker: c, marks: c.newMarksReader(false), codes: map[string]*codeUse{}, schools: map[schoolKey]*school{}}
+	w := &Worker{Checker: c, marks: c.newMarksReader(false), codes: map[string]*codeUse{}, schools: map[schoolKey]*school{}, unsampled: map[[2]string]bool{}}
 	c.workers = append(c.workers, w)
 	return w
 }
@@ -76,8 +80,11 @@ func (w *Worker) Check(e *exam.Entry) {
 	for i := range marks {
 		if m := &marks[i]; m.word == nil {
 			w.checkRange(e, m)
-		} else if !m.word.explained {
-			w.checkCode(e, m)
+		} else {
+			w.checkWord(e, m)
+		}
+		if marks[i].series == nil {
+			w.noteSubject(&marks[i])
 		}
 	}
 	// The stream is nil when the sample did not have it.
@@ -98,6 +105,7 @@ func (w *Worker) Check(e *exam.Entry) {
 func (c *Checker) Finish() {
 	c.reportRareCodes()
 	c.reportSchools()
+	c.reportUnusedMaxima()
 	if w := &c.config.Withheld; w.Column != "" && !slices.ContainsFunc(c.workers, func(w *Worker) bool { return w.withheld > 0 }) {
 		problem := c.config.Mistake("withheld.values", "check the spelling, if somebody should be withheld",
 			"nobody has %s under %q, so no result is withheld", strings.Join(w.Values, " or "), w.Column)

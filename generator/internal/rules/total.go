@@ -193,7 +193,7 @@ func halfUnit(places int) cell.Decimal {
 func (w *Worker) checkTotal(e *exam.Entry, marks []mark, group *stream) {
 	t, ok := readTotal(e, marks)
 	if w.totalMax != "" {
-		if most, _, _ := cell.ParseDecimal(w.totalMax); t.value > most {
+		if most, _, _ := cell.ParseDecimal(w.totalMax); t.value > most && !w.isCode(e.Total) {
 			w.report.Fail(overMaximum(e, totalField, "the total", w.totalMax))
 		}
 	}
@@ -219,7 +219,6 @@ func (w *Worker) explains(e *exam.Entry, marks []mark, excess cell.Decimal) bool
 		value, _, _ := cell.ParseDecimal(d.Value)
 		return value == excess && graceLabel.MatchString(d.Label)
 	}) || slices.ContainsFunc(marks, func(m mark) bool {
-		_, isCode := w.config.Legend[m.text]
-		return isCode && m.value != 0 && excess%m.value == 0
+		return w.isCode(m.text) && m.value != 0 && excess%m.value == 0
 	})
 }

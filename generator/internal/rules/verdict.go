@@ -24,11 +24,11 @@ func missedAPaper(marks []mark) bool {
 	return slices.ContainsFunc(marks, func(m mark) bool { return m.isAbsent() })
 }
 
-// earnedMark returns the first mark that is not a zero or a failing grade, or nil.
-func earnedMark(marks []mark) *mark {
+// earnedMark returns the first mark that is not a zero, a code or a failing grade, or nil.
+func (c *Checker) earnedMark(marks []mark) *mark {
 	for i := range marks {
 		m := &marks[i]
-		if m.value > 0 || m.word != nil && m.word.grade && !m.isAbsent() && !strings.ContainsAny(m.text, "EFUefu") {
+		if m.value > 0 && !c.isCode(m.text) || m.word != nil && m.word.grade && !m.isAbsent() && !strings.ContainsAny(m.text, "EFUefu") {
 			return m
 		}
 	}
@@ -41,9 +41,9 @@ func (w *Worker) checkAbsentee(e *exam.Entry, marks []mark) {
 		return
 	}
 	const hint = "check whether this candidate sat the exam"
-	if m := earnedMark(marks); m != nil {
+	if m := w.earnedMark(marks); m != nil {
 		w.report.Warn(problem(e, m.field(), "absent-with-marks", hint, "the result of %s is %s, but %s is %s", e.Number, e.Result, m.label(), m.text))
-	} else if total, _, _ := cell.ParseDecimal(e.Total); total > 0 {
+	} else if total, _, _ := cell.ParseDecimal(e.Total); total > 0 && !w.isCode(e.Total) {
 		w.report.Warn(problem(e, totalField, "absent-with-marks", hint, "the result of %s is %s, but the total is %s", e.Number, e.Result, e.Total))
 	}
 }

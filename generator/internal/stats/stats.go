@@ -80,7 +80,7 @@ func (t *Tally) Add(school *schools.School, e *exam.Entry, passed bool) {
 	if group.Candidates++; passed {
 		group.passed++
 	}
-	t.subjects.add(e.Subjects)
+	t.subjects.add(&e.Candidate)
 }
 
 // Report gives the figures that may be published.

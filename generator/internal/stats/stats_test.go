@@ -71,7 +71,7 @@ func TestBands(t *testing.T) {
 	} {
 		tally := NewTally()
 		for mark := range strings.FieldsSeq(c.marks) {
-			tally.subjects.add([]result.Subject{{Name: "Art", Mark: mark, Max: c.maximum}})
+			tally.subjects.add(&result.Candidate{Subjects: []result.Subject{{Name: "Art", Mark: mark, Max: c.maximum}}})
 		}
 		var got []string
 		for _, band := range tally.Report("").Subjects[0].Bands {

@@ -53,15 +53,15 @@ type subjects struct {
 }
 
 // add goes by the parts only where a subject has no mark of its own.
-func (s *subjects) add(all []result.Subject) {
-	for i := range all {
-		subject := &all[i]
+func (s *subjects) add(c *result.Candidate) {
+	for i := range c.Subjects {
+		subject := &c.Subjects[i]
 		if subject.Mark != "" {
-			s.find(i, result.Field{Label: subject.Name}).add(subject.Mark, subject.Max)
+			s.find(i, result.Field{Label: subject.Name}).add(subject.Mark, subject.Max, c.Legend)
 			continue
 		}
 		for _, part := range subject.Parts {
-			s.find(i, result.Field{Label: subject.Name, Part: part.Name}).add(part.Mark, part.Max)
+			s.find(i, result.Field{Label: subject.Name, Part: part.Name}).add(part.Mark, part.Max, c.Legend)
 		}
 	}
 }
@@ -79,13 +79,18 @@ func (s *subjects) find(likely int, field result.Field) *marks {
 	return m
 }
 
-func (m *marks) add(mark, maximum string) {
+// add takes a number that the legend lists, such as 999, for a code.
+func (m *marks) add(mark, maximum string, legend []result.Detail) {
 	m.candidates++
 	if maximum != m.maximum {
 		top, _, _ := cell.ParseDecimal(maximum)
 		m.maximum, m.top = strings.Clone(maximum), max(m.top, top)
 	}
-	switch value, _, numeric := cell.ParseDecimal(mark); {
+	value, _, numeric := cell.ParseDecimal(mark)
+	for i := range legend {
+		numeric = numeric && legend[i].Label != mark
+	}
+	switch {
 	case numeric && value < 0:
 		m.negative++
 	case numeric:
