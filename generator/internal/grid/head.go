@@ -96,7 +96,7 @@ func Find(rows []Row, hints Hints) Head {
 func extendDown(levels, rows []Row, end int) (_ []Row, maximum Row, _ int) {
 	for ; end < len(rows)-1; end++ {
 		switch row := rows[end]; {
-		case row.count(hasLetterOrDigit) == 0, numbersTheColumns(row, levels):
+		case row.count(hasLetterOrDigit) == 0, numbersTheColumns(row, levels), weighsSubjects(row, levels):
 		case isMaximumRow(row, levels, rows[end+1:]):
 			if maximum.Cells == nil {
 				maximum = row

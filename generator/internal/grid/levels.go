@@ -43,8 +43,12 @@ func groupsColumns(above, header Row) bool {
 	seen := map[string]bool{}
 	for col, text := range header.Cells {
 		meaning, exact := vocab.OfHeader(text)
-		isPart := exact && meaning == vocab.Part && above.At(col) != ""
-		if text != "" && seen[text] && above.Filled() > 1 || isPart {
+		// A part or a maximum says nothing without the subject above it.
+		isPart := (exact && meaning == vocab.Part || maximumIn(text) != "" && above.Filled() > 1) && above.At(col) != ""
+		group, groupExact := vocab.OfHeader(above.At(col))
+		// In a title, "Teacher" has a name beside it.
+		isPrivate := groupExact && group == vocab.Private && above.At(col+1) == "" && meaning != vocab.Subject
+		if text != "" && seen[text] && above.Filled() > 1 || isPart || isPrivate {
 			return true
 		}
 		seen[text] = true
@@ -133,6 +137,16 @@ func isMaximumRow(row Row, levels, below []Row) bool {
 	return true
 }
 
+// weighsSubjects is true of a row of credits or coefficients under the header.
+func weighsSubjects(row Row, levels []Row) bool {
+	first := row.FirstFilled()
+	meaning, exact := vocab.OfHeader(row.Cells[first])
+	identity := identityColumns(levels)
+	return exact && (meaning == vocab.Part || meaning == vocab.Bookkeeping) && slices.Contains(identity, first) &&
+		row.Filled() > 1 && row.count(cell.IsNumeric) == row.Filled()-1 &&
+		!slices.ContainsFunc(identity, func(col int) bool { return cell.HasDigit(row.At(col)) })
+}
+
 // maximumIn reads "100", "(100)" or "/20".
 func maximumIn(text string) string {
 	if text = strings.Trim(text, "()/ "); cell.IsNumeric(text) {
@@ -162,11 +176,12 @@ func liftTrailingColumns(levels []Row) {
 		last--
 	}
 	first := top.FirstFilled()
+	group, _ := vocab.OfHeader(top.Cells[last])
 	for col := last + 1; col < len(leaves.Cells); col++ {
 		meaning, _ := vocab.OfHeader(leaves.Cells[col])
 		inOtherGroups := slices.Contains(leaves.Cells[min(first, col):min(last, col)], leaves.Cells[col])
 		again := slices.Contains(leaves.Cells[last:col], leaves.Cells[col])
-		if again || !inOtherGroups && meaning != vocab.Part && (first < last || meaning != vocab.Unknown) {
+		if again || !inOtherGroups && meaning != vocab.Part && (first < last && group != vocab.Private || meaning != vocab.Unknown) {
 			top.Cells = slices.Concat(top.Cells, make([]string, len(leaves.Cells)))[:len(leaves.Cells)]
 			copy(top.Cells[col:], leaves.Cells[col:])
 			return
