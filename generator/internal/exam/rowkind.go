@@ -144,7 +144,12 @@ func (s *scanner) mayBeFooter(row grid.Row) bool {
 	if s.name == roles.None {
 		return vocab.OfValue(row.At(s.key)) != vocab.Unknown // "Passed", and how many
 	}
-	return row.At(s.name) == "" || row.Filled() <= 2 && row.Filled() < s.table.head.Width-1
+	signs := row.At(s.key) != "" && row.Filled() < s.table.head.Width && !slices.ContainsFunc(row.Cells, mayBeResult) // "Prepared by"
+	return signs || row.At(s.name) == "" || row.Filled() <= 2 && row.Filled() < s.table.head.Width-1
+}
+
+func mayBeResult(text string) bool {
+	return cell.HasDigit(text) || cell.IsGrade(text) || vocab.OfValue(text) != vocab.Unknown
 }
 
 // resolveDoubt deals with a row without a key that has records after it.
