@@ -54,7 +54,13 @@ func startsWithGrade(subject string) bool {
 // dashEndsSubject tells "CIV - 'B'" from "Paper-II: 40" and "Paper - II: 40".
 func dashEndsSubject(text string, dash int) bool {
 	return strings.HasPrefix(strings.TrimLeft(text[dash+1:], " "), "'") || !strings.ContainsAny(text, ":='") &&
-		(strings.HasPrefix(text[dash+1:], " ") || dash+1 < len(text) && isASCIIDigit(text[dash+1]))
+		(strings.HasPrefix(text[dash+1:], " ") || dash+1 < len(text) && isASCIIDigit(text[dash+1]) || gradeEndsPair(text[dash+1:]))
+}
+
+// gradeEndsPair is for "BANGLA-A+, MATH-B", but not "Paper-A - 40".
+func gradeEndsPair(text string) bool {
+	grade, _, _ := strings.Cut(text, ",")
+	return IsGrade(grade)
 }
 
 func cutMark(text string) (mark, rest string) {
