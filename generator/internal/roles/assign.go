@@ -23,6 +23,9 @@ type assigner struct {
 func Assign(columns []Column, conf *config.Config, at check.Place, report *check.Report) *Plan {
 	plan := &Plan{Columns: slices.Clone(columns), Secret: None, Withheld: None, Listed: conf.Columns.Listed()}
 	a := &assigner{Plan: plan, config: conf, at: at, report: report}
+	if !a.Listed && a.refuseSideBySide() {
+		return plan
+	}
 	if len(conf.Columns.Number) == 0 {
 		a.guessNumber()
 	} else {

@@ -1,7 +1,6 @@
 package roles
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -34,18 +33,22 @@ func (c *Column) uniqueness() float64 {
 	return float64(c.distinct()) / float64(max(1, len(c.Values)))
 }
 
-// median is that of the values that are numbers, or 0.
-func (c *Column) median() cell.Decimal {
-	var numbers []cell.Decimal
+func (c *Column) sortedNumbers() (numbers []cell.Decimal) {
 	for _, text := range c.Values {
 		if value, _, ok := cell.ParseDecimal(text); ok {
 			numbers = append(numbers, value)
 		}
 	}
+	slices.Sort(numbers)
+	return numbers
+}
+
+// median is that of the values that are numbers, or 0.
+func (c *Column) median() cell.Decimal {
+	numbers := c.sortedNumbers()
 	if len(numbers) == 0 {
 		return 0
 	}
-	slices.Sort(numbers)
 	return numbers[len(numbers)/2]
 }
 
@@ -90,20 +93,47 @@ func (c *Column) isSerial() bool {
 func (c *Column) holdsMarks() bool {
 	markOrAbsent := func(text string) bool { return cell.IsMark(text) || isAbsence(text) || vocab.IsRating(text) }
 	orCode := func(text string) bool { return utf8.RuneCountInString(text) <= 3 || markOrAbsent(text) }
-	return c.share(markOrAbsent) >= 0.5 && c.share(orCode) >= 0.8
+	marks := c.share(markOrAbsent)
+	return marks > 0 && marks >= (1-c.share(standsForBlank))/2 && c.share(orCode) >= 0.8
+}
+
+// standsForBlank is true of what an elective has for those who did not take it.
+func standsForBlank(text string) bool {
+	return strings.Trim(text, "-–—") == "" || text == "NA" || text == "N/A"
 }
 
 // mimicsMarks is true of the small values that an unknown header may be
-// hiding: a serial number, a flag, a sex, a blood group or an age.
+// hiding: a serial number, a rank, a flag, a sex or an age.
 func (c *Column) mimicsMarks() bool {
+	return c.isSerial() || c.isRank() || c.onlyFrom("0", "1", "2") || c.onlyFrom("M", "F") || c.isConstant() || c.mayBeAges() ||
+		c.holdsPrivateValues()
+}
+
+// With this many values, a pattern among them is no accident.
+const manyValues = 20
+
+func (c *Column) isConstant() bool {
+	return len(c.Values) >= manyValues && c.distinct() == 1
+}
+
+func (c *Column) mayBeAges() bool {
 	isAge := func(text string) bool {
 		value, places, ok := cell.ParseDecimal(text)
 		return ok && places == 0 && 13*cell.One <= value && value <= 22*cell.One
 	}
-	isBloodGroup := c.onlyFrom("A+", "A-", "B+", "B-", "AB+", "AB-", "O+", "O-") && slices.Contains(c.Values, "O+")
-	many := len(c.Values) >= 20
-	return c.isSerial() || c.onlyFrom("0", "1", "2") || c.onlyFrom("M", "F") || isBloodGroup ||
-		many && (c.distinct() == 1 || c.share(isAge) == 1 && c.distinct() <= 6)
+	return len(c.Values) >= manyValues && c.share(isAge) == 1 && c.distinct() <= 6
+}
+
+// isRank reports whether the values are places from 1 on, where those who tie
+// share a place and the next is left out.
+func (c *Column) isRank() bool {
+	places := c.sortedNumbers()
+	for i, place := range places {
+		if place != cell.Decimal(i+1)*cell.One && (i == 0 || place != places[i-1]) {
+			return false
+		}
+	}
+	return len(places) >= manyValues
 }
 
 // holdsPackedMarks wants several subjects in a cell, or a known one.
@@ -112,7 +142,8 @@ func (c *Column) holdsPackedMarks() bool {
 	packed := c.share(func(text string) bool {
 		pairs, ok := cell.AppendPacked(nil, text)
 		for _, pair := range pairs {
-			ok = ok && !cell.IsMark(pair.Subject) && (cell.IsMark(pair.Mark) || utf8.RuneCountInString(pair.Mark) <= 3 || isVerdict(pair.Mark))
+			isCode := len(pair.Subject) == 3 && len(pairs) > 1 // "101:A+,107:B", and not the time 10:30
+			ok = ok && (isCode || !cell.IsMark(pair.Subject)) && (cell.IsMark(pair.Mark) || utf8.RuneCountInString(pair.Mark) <= 3 || isVerdict(pair.Mark))
 		}
 		several = several || ok && (len(pairs) > 1 || isSubjectName(pairs[0].Subject))
 		return ok
@@ -120,15 +151,20 @@ func (c *Column) holdsPackedMarks() bool {
 	return several && packed >= 0.6
 }
 
+// mentionsMarks is true of cells such as "ENG B+ KIS A-", which have marks in
+// a form that cannot be split for sure.
+func (c *Column) mentionsMarks() bool {
+	return c.share(func(text string) bool {
+		words := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" ,;|:=()-", r) })
+		namesSubjects := strings.Count(text, ":") > 2 || slices.ContainsFunc(words, isSubjectName)
+		all := len(words)
+		marks := all - len(slices.DeleteFunc(words, cell.IsMark))
+		return namesSubjects && marks >= 2 && marks*3 >= all
+	}) >= 0.6
+}
+
 // holdsIdentifiers reports whether nearly every row has something like a
 // register number.
 func (c *Column) holdsIdentifiers() bool {
 	return len(c.Values)*10 >= c.Rows*7 && c.share(cell.IsIdentifier) >= 0.8 && c.share(cell.IsDate) < 0.5 && !c.isSerial()
-}
-
-// Phone numbers and national IDs are long runs of digits.
-var personalNumber = regexp.MustCompile(`^\+?(?:\pN[ -]?){9,}[A-Z]?$`)
-
-func (c *Column) mayBePersonal() bool {
-	return c.share(personalNumber.MatchString) >= 0.5
 }

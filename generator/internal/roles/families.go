@@ -7,7 +7,11 @@ import (
 	"precook/generator/internal/vocab"
 )
 
-var firstOfFamily = regexp.MustCompile(`^(\pL+)0?1$`)
+var (
+	firstOfFamily = regexp.MustCompile(`^(\pL+)0?1$`)
+	// A course such as "Analysis 1" is written for people to read.
+	spelledOut = regexp.MustCompile(`^\p{Lu}\p{Ll}{4,}.* 1$`)
+)
 
 // NumberedFamilies names the first column of each run such as SUB1, SUB2 and
 // MRK1, MRK2 that was guessed to be marks or to name subjects. Several such
@@ -18,7 +22,7 @@ func (p *Plan) NumberedFamilies() (firsts []string) {
 	}
 	for _, c := range p.Columns {
 		match := firstOfFamily.FindStringSubmatch(vocab.Fold(c.Name))
-		if match == nil || c.Group != "" {
+		if match == nil || c.Group != "" || c.Role == Subject && spelledOut.MatchString(c.Name) {
 			continue
 		}
 		meaning, _ := vocab.OfHeader(match[1])

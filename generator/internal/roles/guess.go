@@ -31,6 +31,8 @@ func (a *assigner) guess() {
 		case c.Role != HeldBack || c.Why != "" || c.Virtual:
 		case c.Hidden:
 			c.hold(whyHidden)
+		case c.holdsPrivateValues():
+			c.hold(whyPrivate)
 		default:
 			open = append(open, i)
 		}
@@ -38,6 +40,7 @@ func (a *assigner) guess() {
 	// The roles that a table has one of go first, each to its best column.
 	a.guessPairs(open)
 	a.guessLong(a.stillOpen(open))
+	a.guessElectives(a.stillOpen(open))
 	a.guessName(a.stillOpen(open))
 	a.guessResult(a.stillOpen(open))
 	a.guessTotal(a.stillOpen(open))
@@ -81,36 +84,29 @@ func (a *assigner) giveFirst(role Role, columns []int) {
 	}
 }
 
-func (a *assigner) guessName(open []int) {
-	full := slices.DeleteFunc(a.meaning(open, vocab.Name), func(i int) bool { return a.Columns[i].share(cell.IsNumeric) > 0.5 })
-	given, family := a.meaning(open, vocab.GivenName), a.meaning(open, vocab.FamilyName)
-	switch {
-	case len(full) == 0:
-		full = slices.Concat(given, family)
-	case len(given) > 0 && len(family) == 0, len(family) > 0 && len(given) == 0:
-		full = slices.Concat(full[:1], given, family) // "Nom" beside "Prénom" is half of the name
-	default:
-		a.giveFirst(Name, full)
-		return
-	}
-	for _, i := range full {
-		a.Columns[i].Role = Name
-	}
-}
-
 func (a *assigner) guessResult(open []int) {
 	worded := slices.DeleteFunc(slices.Clone(open), func(i int) bool {
 		c := &a.Columns[i]
 		return c.share(cell.IsNumeric) > 0.8 || c.holdsPackedMarks()
 	})
-	var verdicts []int
+	var verdicts, several []int
 	for _, i := range worded {
 		c := &a.Columns[i]
-		meaning, _ := meaningOf(c.Header)
-		mayBeResult := !c.Unnamed && isOneOf(meaning, vocab.Result, vocab.Status, vocab.Unknown, vocab.Bookkeeping)
+		meaning, exact := meaningOf(c.Header)
+		mayBeResult := !c.Unnamed && isOneOf(meaning, vocab.Result, vocab.Status, vocab.Unknown, vocab.Bookkeeping, vocab.Period, vocab.Mark)
 		if mayBeResult && c.share(startsWithVerdict) >= 0.6 && c.share(isAbsence) < 1 {
 			verdicts = append(verdicts, i)
+			if !exact && isOneOf(meaning, vocab.Result, vocab.Period) {
+				several = append(several, i)
+			}
 		}
+	}
+	// Of "Old Result" and "New Result", neither may stand as the result.
+	if len(several) > 1 {
+		for _, i := range several {
+			a.Columns[i].Role = Detail
+		}
+		verdicts = a.stillOpen(verdicts)
 	}
 	mentions := slices.DeleteFunc(a.meaning(worded, vocab.Mention), func(i int) bool { return a.Columns[i].isClassSection() })
 	if !a.Long() {
@@ -122,7 +118,8 @@ func (a *assigner) guessResult(open []int) {
 		c := &a.Columns[i]
 		return len(c.Values) > 0 && c.share(startsWithVerdict) == 0 && !c.onlyFrom("P", "F")
 	})
-	if best := slices.Concat(named, verdicts, mentions, statuses); len(best) > 0 && a.First(Result) == None {
+	finals := slices.DeleteFunc(slices.Concat(named, several), func(i int) bool { return !vocab.SaysFinal(a.Columns[i].Name) })
+	if best := slices.Concat(finals, named, verdicts, mentions, statuses); len(best) > 0 && a.First(Result) == None {
 		a.Columns[best[0]].Role = Result
 	}
 	a.giveFirst(Result, slices.Concat(named, mentions))
@@ -143,9 +140,7 @@ func isAbsence(text string) bool {
 
 func (a *assigner) guessTotal(open []int) {
 	totals, marks := a.meaning(open, vocab.Total), a.meaning(open, vocab.Mark)
-	if len(marks) > 0 || a.First(Mark) != None {
-		totals = a.setAsideFullMarks(totals)
-	}
+	totals = a.setAsideFullMarks(totals, len(marks) > 0 || a.First(Mark) != None)
 	// The grand total is the greatest.
 	slices.SortStableFunc(totals, func(i, j int) int { return cmp.Compare(a.Columns[j].median(), a.Columns[i].median()) })
 	if len(totals) == 0 && len(marks) == 1 && !a.Long() && a.Columns[marks[0]].share(cell.IsNumeric) >= 0.5 {
@@ -164,15 +159,18 @@ func (a *assigner) guessTotal(open []int) {
 }
 
 // setAsideFullMarks is for "Total Marks" beside "Marks Obtained", where it is
-// what the exam is out of. It returns the totals that are left.
-func (a *assigner) setAsideFullMarks(totals []int) []int {
+// what the exam is out of. With no such marks beside it, that takes many rows
+// to tell. It returns the totals that are left.
+func (a *assigner) setAsideFullMarks(totals []int, besideMarks bool) []int {
 	isRound := func(text string) bool {
 		value, _, ok := cell.ParseDecimal(text)
 		return ok && value > 0 && value%(25*cell.One) == 0
 	}
-	return slices.DeleteFunc(totals, func(i int) bool {
+	return slices.DeleteFunc(slices.Clone(totals), func(i int) bool {
 		c := &a.Columns[i]
-		if c.share(isRound) < 0.95 {
+		// A lone total may be the same throughout the first rows of a sorted file.
+		mayBeFull := besideMarks || len(totals) > 1 && len(c.Values) >= manyValues
+		if !mayBeFull || c.share(isRound) < 0.95 && (!c.isConstant() || c.median() == 0) {
 			return false
 		}
 		if c.Role = Detail; a.Long() {
@@ -192,7 +190,10 @@ func (a *assigner) guessOther(c *Column) {
 		} else if len(a.With(role)) > 1 {
 			c.Role = Detail
 		}
-	case isOneOf(meaning, vocab.Private, vocab.PrivateAlone):
+	case meaning == vocab.PrivateAlone:
+		c.hold(whyPrivate)
+		a.warnOfPlainMarks(c)
+	case meaning == vocab.Private:
 		a.holdDespiteContent(c, whyPrivate, exact)
 	case meaning == vocab.Period && c.holdsMarksOfATerm() && !a.Long():
 		c.Role = Subject

@@ -18,7 +18,9 @@ func subjectColumn(columns []Column) int {
 		case meaning == vocab.Subject && c.holdsMarks():
 			return None
 		case exact && meaning == vocab.SubjectName && !c.holdsPackedMarks():
-			name = i
+			if name == None || c.distinct() >= columns[name].distinct() { // "Subject" beside "Paper"
+				name = i
+			}
 		case exact && meaning == vocab.SubjectCode:
 			code = i
 		case exact && meaning == vocab.Course && (code != None || numbersRepeat(columns) || c.share(isSubjectName) >= 0.5),
@@ -54,7 +56,8 @@ func (a *assigner) guessLong(open []int) {
 		a.Columns[codes[0]].Role = SubjectCode
 	}
 	if marks := a.meaning(open, vocab.Mark, vocab.Total, vocab.Grade); len(marks) > 0 {
-		a.Columns[marks[0]].Role = Mark
+		final := slices.IndexFunc(a.meaning(open, vocab.Mark), func(i int) bool { return vocab.SaysFinal(a.Columns[i].Name) })
+		a.Columns[marks[max(0, final)]].Role = Mark
 	}
 }
 

@@ -27,13 +27,17 @@ func (c *Column) scale() scale {
 	if !c.holdsMarks() {
 		return noMarks
 	}
-	if c.share(func(text string) bool { return len(text) > 1 && cell.IsMark(text) && !isAbsence(text) }) > 0 {
+	if c.share(isLongMark) > 0 {
 		return otherMarks
 	}
 	if c.share(cell.IsNumeric) >= 0.5 {
 		return digits
 	}
 	return letters
+}
+
+func isLongMark(text string) bool {
+	return len(text) > 1 && cell.IsMark(text) && !isAbsence(text)
 }
 
 // subjectScales returns the scales of the subjects that are known by name. With
@@ -98,8 +102,22 @@ func (c *Column) holdsMarksOfATerm() bool {
 // keeps marks from being published, as in "Parent Craft".
 func (a *assigner) holdDespiteContent(c *Column, why string, exact bool) {
 	c.hold(why)
-	last, _ := vocab.OfHeader(c.Name[strings.LastIndexAny(c.Name, " _")+1:])
-	if !exact && last != vocab.Bookkeeping && c.holdsMarks() && !c.mimicsMarks() && !a.looksLikeCodes(c) {
+	if !exact && c.lastWord() != vocab.Bookkeeping && c.holdsMarks() && !c.mimicsMarks() && !a.looksLikeCodes(c) {
+		a.warnOfMarks(c, "its header suggests something else")
+	}
+}
+
+// lastWord is the meaning of the header's last word.
+func (c *Column) lastWord() vocab.Meaning {
+	words := vocab.Tokens(c.Name)
+	meaning, _ := vocab.OfHeader(strings.Join(words[max(0, len(words)-1):], ""))
+	return meaning
+}
+
+// warnOfPlainMarks is for a header that may also be a subject's, such as "CAT"
+// or "Key Skills". It wants the subjects' grades, or more values than a day has.
+func (a *assigner) warnOfPlainMarks(c *Column) {
+	if a.surelyMarks(c) && (c.share(cell.IsGrade) >= 0.7 || c.distinct() > 31) && !isOneOf(c.lastWord(), vocab.Code, vocab.ID) {
 		a.warnOfMarks(c, "its header suggests something else")
 	}
 }
@@ -121,6 +139,8 @@ func (a *assigner) guessMarks(c *Column) {
 		c.hold(whyUnrecognised)
 		if meaning == vocab.SubjectOrPrivate {
 			c.hold(whyPrivate)
+		} else if !a.Long() && c.mentionsMarks() {
+			a.warnOfMarks(c, "its cells are not in a form such as Maths: 61, English: 70")
 		}
 	case a.Long():
 		c.Role = Part
@@ -133,9 +153,12 @@ func (a *assigner) guessMarks(c *Column) {
 func (a *assigner) isSubject(c *Column) bool {
 	switch meaning, exact := meaningOf(c.Header); meaning {
 	case vocab.Subject:
+		if !exact && c.holdsCodesOfSubjects() {
+			return false
+		}
 		return c.holdsMarks() || c.share(isShort) >= 0.8 && c.share(isSubjectName) < 0.5 || exact && c.holdsWordedMarks()
 	case vocab.Mark:
-		return c.holdsMarks() || exact && c.share(cell.IsNumeric) >= 0.5
+		return c.holdsMarks() || exact && (c.share(cell.IsNumeric) >= 0.5 || c.share(isVerdict)+c.share(vocab.IsRating) >= 0.8)
 	case vocab.Part:
 		return c.holdsMarks() && (exact || !a.doubtsCodes(c))
 	case vocab.Grade:
@@ -145,12 +168,21 @@ func (a *assigner) isSubject(c *Column) bool {
 		return a.surelyMarks(c)
 	case vocab.Unknown:
 		switch {
-		case !c.holdsMarks() || c.mimicsMarks():
+		case c.mayBeAges() && !c.isConstant():
+			a.warnOfMarks(c, "its header names no subject, and its values may be ages")
+		case c.mimicsMarks():
+		case !c.holdsMarks():
+			if c.share(isShort) >= 0.8 && c.share(isLongMark) >= 0.15 {
+				a.warnOfMarks(c, "its header names no subject, and most of its values are codes")
+			}
 		case c.Unnamed:
 			a.warnOfMarks(c, "it has no header")
 		default:
 			return !a.doubtsCodes(c)
 		}
+	case vocab.Number, vocab.OtherNumber:
+	default:
+		a.warnOfPlainMarks(c)
 	}
 	return false
 }
@@ -163,6 +195,11 @@ func (a *assigner) doubtsCodes(c *Column) bool {
 		a.warnOfMarks(c, "its header names no subject, and its values may be codes")
 	}
 	return doubts
+}
+
+// holdsCodesOfSubjects is for a header such as "Language Code".
+func (c *Column) holdsCodesOfSubjects() bool {
+	return c.lastWord() == vocab.Code && len(c.Values) >= manyValues && c.distinct() <= 6 && c.share(cell.IsNumeric) == 1
 }
 
 func isShort(text string) bool {

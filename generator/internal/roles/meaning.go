@@ -1,6 +1,7 @@
 package roles
 
 import (
+	"regexp"
 	"slices"
 	"sync"
 
@@ -42,12 +43,19 @@ var keptUnderGroup = []vocab.Meaning{
 	vocab.Stream, vocab.Course, vocab.PrivateAlone, vocab.SubjectOrPrivate, vocab.Period, vocab.Serial,
 }
 
+// The letters of a course's code are a word only by chance: "MA" in MA101 is
+// also the Vietnamese for a code.
+var courseCode = regexp.MustCompile(`^\d*[A-Z]{2,4}[ -]?\d{2,}[A-Z]?$`)
+
 // read takes a header of two levels as a whole where it can.
 func read(h grid.Header) (meaning vocab.Meaning, exact bool) {
 	if h.Unnamed {
 		return vocab.Unknown, false
 	}
 	whole, exact := vocab.OfHeader(h.Name)
+	if !exact && isOneOf(whole, vocab.Code, vocab.ID, vocab.Result) && courseCode.MatchString(h.Name) {
+		return vocab.Unknown, false
+	}
 	if h.Group == "" || exact {
 		return whole, exact
 	}
@@ -57,6 +65,8 @@ func read(h grid.Header) (meaning vocab.Meaning, exact bool) {
 	switch {
 	case !overPart && isOneOf(whole, vocab.Private, vocab.Maximum, vocab.Bookkeeping):
 		return whole, groupExact && group == whole || leafExact && leaf == whole
+	case groupExact && group == vocab.Result && leafExact && isOneOf(leaf, vocab.Total, vocab.Average, vocab.Mention, vocab.Grade):
+		return leaf, true
 	case groupExact && isOneOf(group, vocab.Total, vocab.Average, vocab.Result):
 		return group, false
 	case group == vocab.Subject:

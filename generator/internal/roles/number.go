@@ -7,6 +7,7 @@ import (
 
 	"precook/generator/check"
 	"precook/generator/internal/cell"
+	"precook/generator/internal/grid"
 	"precook/generator/internal/vocab"
 )
 
@@ -61,6 +62,29 @@ func numberOptions(columns []Column) (options []int, byHeader bool) {
 		options = others
 	}
 	return options, best > byContentAlone
+}
+
+// refuseSideBySide stops at a list that is printed in two halves. Choosing one
+// half's number would give its candidates the other half's marks as well.
+func (a *assigner) refuseSideBySide() bool {
+	repeats := func(first, second int) bool {
+		return second < len(a.Columns) && a.Columns[second].Name == grid.Repeated(a.Columns[first].Name, 2)
+	}
+	for left := range a.Columns {
+		for right := left + 2; right < len(a.Columns); right++ {
+			l, r := &a.Columns[left], &a.Columns[right]
+			if repeats(left, right) && repeats(left+1, right+1) && !slices.Equal(l.Values, r.Values) &&
+				min(l.numberRank(false), r.numberRank(false)) > byContentAlone && r.uniqueness() == 1 && l.uniqueness() == 1 {
+				a.report.Fail(check.Problem{
+					Code: "number-in-doubt", At: a.at,
+					Text: fmt.Sprintf("there seem to be two lists side by side, under %s and %s", a.example(left), a.example(right)),
+					Hint: "move the right-hand list below the other, or to a sheet of its own",
+				})
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (a *assigner) guessNumber() {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"precook/generator/internal/cell"
 	"precook/generator/internal/vocab"
 )
 
@@ -54,6 +55,28 @@ func (a *assigner) guessPairs(open []int) {
 		a.Columns[name].Role = SubjectNames
 		for _, i := range marks[number] {
 			a.Columns[i].Role = Subject
+		}
+	}
+}
+
+// guessElectives finds "Second Language" with "Marks" after it, among other
+// subjects. Those marks would otherwise pass for the total.
+func (a *assigner) guessElectives(open []int) {
+	var usual cell.Decimal
+	for _, i := range open {
+		if meaning, _ := meaningOf(a.Columns[i].Header); meaning == vocab.Subject && a.Columns[i].holdsMarks() {
+			usual = max(usual, a.Columns[i].median())
+		}
+	}
+	for _, i := range a.meaning(open, vocab.Mark) {
+		if !slices.Contains(open, i-1) {
+			continue
+		}
+		name, mark := &a.Columns[i-1], &a.Columns[i]
+		meaning, _ := meaningOf(name.Header)
+		if isOneOf(meaning, vocab.Subject, vocab.SubjectName, vocab.Unknown) && !cell.HasDigit(name.Name) && name.share(isSubjectName) >= 0.5 &&
+			len(mark.Values) <= len(name.Values) && mark.holdsMarks() && 2*mark.median() < 3*usual {
+			name.Role, mark.Role = SubjectNames, Subject
 		}
 	}
 }

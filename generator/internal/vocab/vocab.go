@@ -7,6 +7,7 @@ import (
 	_ "embed"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -61,6 +62,8 @@ const (
 
 	rating   Meaning = "rating"
 	withheld Meaning = "withheld"
+	category Meaning = "category"
+	final    Meaning = "final"
 )
 
 //go:embed words.toml
@@ -90,7 +93,7 @@ func parse(file []byte) (dictionary, error) {
 		switch meaning {
 		case Passed, Failed, Absent:
 			into = d.values
-		case rating, withheld:
+		case rating, withheld, category, final:
 			into = d.others
 		}
 		for _, list := range languages {
@@ -124,6 +127,16 @@ func SaysWithheld(text string) bool {
 	return words().others[Fold(text)] == withheld
 }
 
+// IsCategory reports whether text names a caste, a faith or a quota.
+func IsCategory(text string) bool {
+	return words().others[Fold(text)] == category
+}
+
+// SaysFinal is true of a header such as "Final Result".
+func SaysFinal(header string) bool {
+	return slices.ContainsFunc(Tokens(header), func(word string) bool { return words().others[word] == final })
+}
+
 // OfHeader says what a header means. It is exact when all of the header says
 // so, fillers apart, and not only some of its words.
 func OfHeader(header string) (meaning Meaning, exact bool) {
@@ -132,6 +145,7 @@ func OfHeader(header string) (meaning Meaning, exact bool) {
 	if len(tokens) > maxHeaderWords {
 		return Unknown, false
 	}
+	tokens = d.withoutMaximum(tokens)
 	if meaning = d.whole(tokens); meaning != Unknown {
 		return meaning, true
 	}
@@ -140,13 +154,31 @@ func OfHeader(header string) (meaning Meaning, exact bool) {
 		meaning = d.whole(Tokens(header[:i]))
 	}
 	inside := d.within(tokens)
-	if meaning != Unknown && inside != Private && inside != Subject {
+	if meaning != Unknown && inside != Private && inside != Subject && (meaning != Mark || inside != Part) {
 		return meaning, true
 	}
 	return inside, false
 }
 
 const maxHeaderWords = 24
+
+// withoutMaximum drops the end of "Maths (Max. 100)", which is over marks and
+// not over a maximum.
+func (d dictionary) withoutMaximum(tokens []string) []string {
+	last := len(tokens) - 1
+	if last < 2 || d.headers[strings.Join(tokens[:last], "")] == Maximum {
+		return tokens
+	}
+	if most, err := strconv.Atoi(tokens[last]); err != nil || most < 10 || most%5 != 0 {
+		return tokens
+	}
+	for start := 1; start < last; start++ {
+		if d.headers[strings.Join(tokens[start:last], "")] == Maximum {
+			return tokens[:start]
+		}
+	}
+	return tokens
+}
 
 func (d dictionary) whole(tokens []string) Meaning {
 	if meaning := d.headers[strings.Join(tokens, "")]; meaning != Unknown {
