@@ -12,15 +12,34 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+// Tests put a smaller machine's figures here.
+var meminfo = "/proc/meminfo"
+
 // preferHugePages is a hint that spares each request some misses in the page tables.
 func preferHugePages(data []byte) {
 	_ = unix.Madvise(data, unix.MADV_HUGEPAGE)
 }
 
+// setReadAround says whether a page that comes from the disk brings its neighbours.
+func setReadAround(data []byte, on bool) {
+	advice := unix.MADV_RANDOM
+	if on {
+		advice = unix.MADV_NORMAL
+	}
+	_ = unix.Madvise(data, advice)
+}
+
+// outgrowsMemory goes by all the memory and not by what is free, which is
+// little while the previous edition is still locked.
+func outgrowsMemory(size int) bool {
+	total := memoryWithinLimits("MemTotal:")
+	return total > 0 && int64(size) > total/10*9
+}
+
 // lockMapping locks all of a mapping or none of it. Unmapping undoes it.
 func lockMapping(ctx context.Context, data []byte) error {
 	// The system ends a process that locks what it cannot spare.
-	if int64(len(data)) > spareMemory()/4*3 {
+	if int64(len(data)) > memoryWithinLimits("MemAvailable:")/4*3 {
 		return errors.New("it would take more than three quarters of the free memory")
 	}
 	var limit unix.Rlimit
@@ -42,10 +61,10 @@ func lockMapping(ctx context.Context, data []byte) error {
 	return nil
 }
 
-// spareMemory is what the machine has free, or a container's limit if that is less.
-func spareMemory() int64 {
-	available, _ := numberIn("/proc/meminfo", "MemAvailable:")
-	spare := available << 10
+// memoryWithinLimits is a figure of meminfo, or a container's limit if that is less.
+func memoryWithinLimits(label string) int64 {
+	kilobytes, _ := numberIn(meminfo, label)
+	size := kilobytes << 10
 	limits := []string{"/sys/fs/cgroup/memory/memory.limit_in_bytes"}
 	groups, _ := os.ReadFile("/proc/self/cgroup")
 	_, own, _ := strings.Cut(string(groups), "0::/")
@@ -57,10 +76,10 @@ func spareMemory() int64 {
 	}
 	for _, name := range limits {
 		if limit, ok := numberIn(name, ""); ok {
-			spare = min(spare, limit)
+			size = min(size, limit)
 		}
 	}
-	return spare
+	return size
 }
 
 func numberIn(file, label string) (number int64, ok bool) {

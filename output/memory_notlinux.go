@@ -9,6 +9,10 @@ import (
 
 func preferHugePages([]byte) {}
 
+func setReadAround([]byte, bool) {}
+
+func outgrowsMemory(int) bool { return false }
+
 func lockMapping(context.Context, []byte) error {
 	return errors.New("precook does that only on Linux")
 }

@@ -99,7 +99,8 @@ func (s *Site) AppendGzip(dst []byte, kind Kind, address string) ([]byte, error)
 	return s.store.appendFile(dst, s.Manifest.appendStoredName(nil, kind, address))
 }
 
-// Preload reads the whole site, so that the system has it in memory.
+// Preload reads the whole site, so that the system has it in memory. On Linux
+// it refuses a zip that cannot fit.
 func (s *Site) Preload(ctx context.Context) error {
 	return s.store.preload(ctx)
 }

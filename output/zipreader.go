@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"hash/crc32"
 	"io/fs"
@@ -19,7 +20,7 @@ const zipTailSize = end64Size + locator64Size + endSize + zipCommentSize
 // file over it at any time, so it trusts nothing that it has not copied out
 // and checked.
 type zipReader struct {
-	data, index, directory []byte
+	data, entries, index, directory []byte
 
 	// What the zip held when it was opened.
 	comment     [zipCommentSize]byte
@@ -41,6 +42,10 @@ func openZip(path string) (_ *zipReader, err error) {
 	if err := z.readTail(); err != nil {
 		z.close()
 		return nil, err
+	}
+	if outgrowsMemory(len(data)) {
+		// The neighbours of one result would only push other results out.
+		setReadAround(z.entries, false)
 	}
 	return z, nil
 }
@@ -75,6 +80,7 @@ func (z *zipReader) readTail() (err error) {
 	if string(tail[:4]) != end64Signature || string(name) != zipIndexName || size < slotSize {
 		return fmt.Errorf("%w: the zip's index is not in its place", ErrDamaged)
 	}
+	z.entries = z.data[:indexAt]
 	z.index = z.data[indexAt+localHeaderSize+uint64(len(name)):][:size]
 	directorySize, directoryAt := le.Uint64(tail[40:]), le.Uint64(tail[48:])
 	z.directory = z.data[directoryAt:][:directorySize]
@@ -175,6 +181,9 @@ func checkIndex(index []byte, crc uint32) (err error) {
 
 func (z *zipReader) preload(ctx context.Context) (err error) {
 	defer survive(debug.SetPanicOnFault(true), &err)
+	if outgrowsMemory(len(z.data)) {
+		return errors.New("it is too large for this machine, so results will be read from the disk")
+	}
 	preferHugePages(z.data)
 	const step = 1 << 20
 	for piece := range slices.Chunk(z.data, step) {
@@ -187,6 +196,7 @@ func (z *zipReader) preload(ctx context.Context) (err error) {
 }
 
 func (z *zipReader) walk(visit func(name string) error) error {
+	setReadAround(z.entries, true) // whoever lists the files goes on to read them in order
 	for rest := z.directory; len(rest) > 0; {
 		name, size, err := nextCentral(rest)
 		if err == nil && name != zipIndexName {
