@@ -40,8 +40,15 @@ func TestAZipLargerThanMemoryIsReadAResultAtATime(t *testing.T) {
 		if page, err := site.Result(HTML, "7"); string(page) != "first page 7" {
 			t.Errorf("with %s kB: got %q, %v", total, page, err)
 		}
-		if _, err := site.Addresses(); err != nil || !readsAround(t, path) {
-			t.Errorf("with %s kB: a listed site does not read around: %v", total, err)
+		zip := site.store.(*zipReader)
+		for job, readInOrder := range map[string]func() error{
+			"listing":   func() error { _, err := site.Addresses(); return err },
+			"verifying": zip.verifyStructure,
+		} {
+			setReadAround(zip.entries, false)
+			if err := readInOrder(); err != nil || !readsAround(t, path) {
+				t.Errorf("with %s kB: %s does not read around: %v", total, job, err)
+			}
 		}
 	}
 }

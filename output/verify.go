@@ -187,6 +187,7 @@ func (f *findings) err() error {
 // listed name through the index.
 func (z *zipReader) verifyStructure() (err error) {
 	defer survive(debug.SetPanicOnFault(true), &err)
+	setReadAround(z.entries, true)
 	const localTimeAt = localCRCAt - 4
 	var offset, entries int64
 	var header, record []byte
