@@ -21,6 +21,11 @@ func IsNumeric(text string) bool {
 	return ok
 }
 
+// IsBlankOrDashes is true of text that has nothing but dashes, if that.
+func IsBlankOrDashes(text string) bool {
+	return strings.Trim(text, "-–—") == ""
+}
+
 // IsGrade reports whether text has the shape of a letter grade.
 func IsGrade(text string) bool {
 	return len(text) <= 3 && gradeShape.MatchString(text)

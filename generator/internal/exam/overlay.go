@@ -93,7 +93,7 @@ func (r *Reader) clears(correction *row, col int, old string) bool {
 
 // isBlankOrDash knows that a dash is as often written for "no change" as a blank is.
 func isBlankOrDash(text, old string) bool {
-	return text == "" || old != "" && strings.Trim(text, "-–—") == ""
+	return text == "" || old != "" && cell.IsBlankOrDashes(text)
 }
 
 // dropsSubject refuses packed marks that give only the subjects that changed.

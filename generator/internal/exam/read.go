@@ -139,12 +139,8 @@ func (d *loader) prepare(l *line) *check.Problem {
 		}
 	}
 	for _, note := range l.notes {
-		if note.Kind == source.Uncomputed && (d.keeps(note.Col) || slices.Contains(d.Plan.Number, note.Col)) {
-			return &check.Problem{
-				Code: "formula-without-result", At: d.placeOf(l, note.Col),
-				Text: fmt.Sprintf("%s is a formula with no stored result", d.Plan.Columns[note.Col].Name),
-				Hint: "open the file in Excel or LibreOffice, let it calculate, and save it again",
-			}
+		if isUncomputed(note) && (d.keeps(note.Col) || slices.Contains(d.Plan.Number, note.Col)) {
+			return new(uncomputed(d.placeOf(l, note.Col), d.Plan.Columns[note.Col].Name+" is"))
 		}
 	}
 	if problem := d.read(l); problem != nil {

@@ -123,6 +123,13 @@ func isUncomputed(note source.Note) bool {
 	return note.Kind == source.Uncomputed
 }
 
+func uncomputed(at check.Place, opening string) check.Problem {
+	return check.Problem{
+		Code: "formula-without-result", At: at, Text: opening + " a formula with no stored result",
+		Hint: "open the file in Excel or LibreOffice, let it calculate, and save it again",
+	}
+}
+
 func (s *scanner) take(row *source.Row) error {
 	t := s.table
 	if isBlank(row.Cells) && !slices.ContainsFunc(row.Notes, isUncomputed) {

@@ -78,8 +78,12 @@ func splitList(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == ',' || r == ';' })
 }
 
+func (e *Exam) findCandidate(number string) (index int, found bool) {
+	return e.Keys.Find([]byte(output.Key(number)))
+}
+
 func (e *Exam) isCandidate(number string) bool {
-	_, found := e.Keys.Find([]byte(output.Key(number)))
+	_, found := e.findCandidate(number)
 	return found
 }
 
@@ -94,10 +98,7 @@ func (e *Exam) readWithheldList(ctx context.Context, t *table) error {
 	_, err := t.file.Scan(ctx, t.index, func(raw *source.Row) error {
 		row, size := trimmedRow(raw)
 		if slices.ContainsFunc(raw.Notes, isUncomputed) {
-			e.Report.Fail(check.Problem{
-				Code: "formula-without-result", At: t.place(row.Number, roles.None),
-				Text: "this row has a formula with no stored result", Hint: "open the file in Excel or LibreOffice, let it calculate, and save it again",
-			})
+			e.Report.Fail(uncomputed(t.place(row.Number, roles.None), "this row has"))
 		}
 		if size > 0 {
 			t.tally.Read++
@@ -172,7 +173,7 @@ func (e *Exam) withholdRow(t *table, row grid.Row, sets [][]int, named listings)
 		found := e.withhold(number, at)
 		allFound = allFound && found != nil
 		if i == 0 && len(found) == 1 && name != "" {
-			candidate, _ := e.Keys.Find([]byte(output.Key(found[0])))
+			candidate, _ := e.findCandidate(found[0])
 			named[candidate/BatchSize] = append(named[candidate/BatchSize], listing{candidate, at, name})
 		}
 	}

@@ -99,7 +99,7 @@ func (c *Column) holdsMarks() bool {
 
 // standsForBlank is true of what an elective has for those who did not take it.
 func standsForBlank(text string) bool {
-	return strings.Trim(text, "-–—") == "" || text == "NA" || text == "N/A"
+	return cell.IsBlankOrDashes(text) || text == "NA" || text == "N/A"
 }
 
 // mimicsMarks is true of the small values that an unknown header may be
